@@ -14,7 +14,7 @@ from measure import report, solve_apart, timed
 
 import cgt
 from cgt.games import ConnectFour
-from cgt.native import builds
+from cgt.native.encoding import builds
 
 # Columns and rows: John Tromp's count of positions, and the outcome for the first player.
 KNOWN = {

@@ -93,7 +93,7 @@ def solvers():
 
 
 def without_compiling(moves, start):
-    with mock.patch("cgt.native.loading.require_extra", side_effect=cgt.UnsupportedError):
+    with mock.patch("cgt.native.runtime.loading.require_extra", side_effect=cgt.UnsupportedError):
         return cgt.grundy(moves, start)
 
 

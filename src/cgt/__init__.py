@@ -3,7 +3,7 @@
 import importlib as _importlib
 import typing as _typing
 
-from cgt import solvers
+from cgt import _moved, solvers
 from cgt.core.errors import (
     CgtError,
     CycleError,
@@ -24,13 +24,15 @@ from cgt.core.progress import Progress
 from cgt.core.solution import Solution
 from cgt.core.sums import Sum
 from cgt.core.variants import misere, no_repeats
-from cgt.solvers.loopy_values import Infinite
-from cgt.solvers.path_counts import PathCounts
-from cgt.solvers.periods import find_period
+from cgt.solvers.counting.path_counts import PathCounts
+from cgt.solvers.grundy.generalized import Infinite
+from cgt.solvers.heaps.periods import find_period
 from cgt.solvers.questions import count_paths, grundy, loopy_grundy, solve
 from cgt.solvers.scoring import Margin, margin
 
 __version__ = "0.1.0"
+
+_moved.install()
 
 __all__ = [
     "CgtError",
@@ -93,12 +95,12 @@ if _typing.TYPE_CHECKING:
     from cgt.explore.table import Table
     from cgt.explore.tables import table
     from cgt.explore.verification import verify
-    from cgt.solvers.partizan import sensible_moves, value, winning_move
+    from cgt.solvers.partizan.questions import sensible_moves, value, winning_move
     from cgt.solvers.saved import load, save
-    from cgt.values.infinitesimals import Uptimal
     from cgt.values.nimber import Nimber
-    from cgt.values.thermograph import Thermograph
-    from cgt.values.value import Value, parse
+    from cgt.values.short.infinitesimals import Uptimal
+    from cgt.values.short.thermograph import Thermograph
+    from cgt.values.short.value import Value, parse
 else:
     # These are loaded on first use, which keeps `import cgt` light however they grow.
     _LAZY = {
@@ -106,19 +108,19 @@ else:
         "Nimber": "cgt.values.nimber",
         "RuleProblem": "cgt.explore.rule_check",
         "Table": "cgt.explore.table",
-        "Thermograph": "cgt.values.thermograph",
-        "Uptimal": "cgt.values.infinitesimals",
-        "Value": "cgt.values.value",
+        "Thermograph": "cgt.values.short.thermograph",
+        "Uptimal": "cgt.values.short.infinitesimals",
+        "Value": "cgt.values.short.value",
         "check": "cgt.explore.formula_check",
         "check_rules": "cgt.explore.rule_check",
         "load": "cgt.solvers.saved",
-        "parse": "cgt.values.value",
+        "parse": "cgt.values.short.value",
         "save": "cgt.solvers.saved",
-        "sensible_moves": "cgt.solvers.partizan",
+        "sensible_moves": "cgt.solvers.partizan.questions",
         "table": "cgt.explore.tables",
-        "value": "cgt.solvers.partizan",
+        "value": "cgt.solvers.partizan.questions",
         "verify": "cgt.explore.verification",
-        "winning_move": "cgt.solvers.partizan",
+        "winning_move": "cgt.solvers.partizan.questions",
     }
 
     def __getattr__(name: str) -> object:

@@ -61,7 +61,7 @@ def test_each_kind_of_fault_is_found(kind, hooks):
 
 
 def test_compiled_rules_that_differ_are_found(monkeypatch):
-    from cgt.solvers.compiled_table import CompiledTable
+    from cgt.solvers.retrograde.compiled_table import CompiledTable
 
     monkeypatch.setattr(CompiledTable, "verdict", lambda self, key: (Outcome.WIN, 1))
     monkeypatch.setattr(CompiledTable, "counts", lambda self: {})

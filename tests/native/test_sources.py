@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import cgt
-from cgt.native import cache, jit
+from cgt.native.runtime import cache, jit
 
 RULES = """
 STEP = {step}

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from cgt.cli import games, hand, period, play, poj, solve, table, value
+from cgt.cli.commands import games, hand, period, play, poj, solve, table, value
 from cgt.cli.options import add_common_options
 from cgt.core.errors import CgtError
 

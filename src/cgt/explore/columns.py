@@ -13,10 +13,10 @@ from cgt.core.partizan import is_partizan, rules_of_either
 from cgt.core.rules import MISSING
 from cgt.core.solution import Solution
 from cgt.solvers.closed_form import automatic_choice
-from cgt.solvers.fastest_values import FastestValues
-from cgt.solvers.partizan import Valuer
+from cgt.solvers.grundy.adaptive import AdaptiveValues
+from cgt.solvers.partizan.questions import Valuer
 from cgt.solvers.scoring import Scores
-from cgt.values.value import value_of
+from cgt.values.short.value import value_of
 
 Getter: TypeAlias = Callable[[Any], object]
 Column: TypeAlias = str | Getter
@@ -50,7 +50,7 @@ class Columns:
 
     def _answer(self, column: str) -> Getter:
         if column == "grundy":
-            return FastestValues(self._rules, self._budget, self._rules.formula()).of
+            return AdaptiveValues(self._rules, self._budget, self._rules.formula()).of
         if column == "margin":
             return Scores(self._rules, self._budget).margin
         if column == "value":

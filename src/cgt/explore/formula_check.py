@@ -17,9 +17,9 @@ from cgt.core.outcome import Outcome
 from cgt.core.progress import ProgressOption
 from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
-from cgt.solvers.fastest_values import FastestValues
-from cgt.solvers.search import Search
-from cgt.solvers.sprague_grundy import GrundyAnalysis
+from cgt.solvers.grundy.adaptive import AdaptiveValues
+from cgt.solvers.grundy.sprague_grundy import GrundyAnalysis
+from cgt.solvers.selection import Search
 
 P = TypeVar("P")
 M = TypeVar("M")
@@ -108,7 +108,7 @@ def _judge_losing(rules: Rules, budget: Budget) -> _Judge:
 
 
 def _judge_grundy(rules: Rules, budget: Budget) -> _Judge:
-    values = FastestValues(rules, budget, None)
+    values = AdaptiveValues(rules, budget, None)
     analysis = GrundyAnalysis(rules, budget, values)
 
     def judge(position: Any, claimed: Any) -> Counterexample | None:

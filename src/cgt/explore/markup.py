@@ -11,8 +11,8 @@ from typing import TypeAlias
 
 import attrs
 
-from cgt.values.dyadic import is_dyadic
-from cgt.values.value import Value
+from cgt.values.short.dyadic import is_dyadic
+from cgt.values.short.value import Value
 
 
 @attrs.frozen

@@ -20,9 +20,9 @@ from cgt.core.rules import MISSING, Missing, Rules, RulesGame, rules_of
 from cgt.core.solution import Solution
 from cgt.core.sums import parts_of
 from cgt.solvers.compiled import Compiled
-from cgt.solvers.grundy_values import GrundyValues
-from cgt.solvers.minimax import DictTable
-from cgt.solvers.tabulated import Tabulated
+from cgt.solvers.grundy.depth_first import GrundyValues
+from cgt.solvers.retrograde.minimax import DictTable
+from cgt.solvers.retrograde.tabulated import Tabulated
 
 P = TypeVar("P")
 M = TypeVar("M")

@@ -13,7 +13,7 @@ from cgt.core.plain import plain
 from cgt.explore import markup
 from cgt.explore.markup import Cell, Sheet
 from cgt.solvers.scoring import Margin
-from cgt.values.value import Value
+from cgt.values.short.value import Value
 
 
 class Table:

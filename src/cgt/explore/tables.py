@@ -13,7 +13,7 @@ from cgt.core.progress import ProgressOption
 from cgt.core.rules import with_plain_integers
 from cgt.explore.columns import Column, Getter, columns_of
 from cgt.explore.table import Table
-from cgt.solvers.partizan import AnyGame
+from cgt.solvers.partizan.questions import AnyGame
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -1,43 +1,43 @@
 """Ready games. Each has real moves, so any solver can take it, and a formula if one is known."""
 
-from cgt.games.all_but import AllBut
-from cgt.games.bitboard import Grid
-from cgt.games.bitgraph import BitGraph
-from cgt.games.boards import BoardGame
-from cgt.games.chomp import Chomp
-from cgt.games.chopsticks import Chopsticks
-from cgt.games.coins import CoinTurning, MockTurtles, Ruler, Tartan
-from cgt.games.colouring import Col, Snort
-from cgt.games.connect_four import ConnectFour
-from cgt.games.cram import Cram
-from cgt.games.cutting import CuttingGame
-from cgt.games.domineering import Domineering
-from cgt.games.dots_and_boxes import DotsAndBoxes
-from cgt.games.euclid import Euclid
-from cgt.games.fibonacci import FibonacciNim
-from cgt.games.geography import VertexGeography
-from cgt.games.graph import GraphGame
-from cgt.games.green_hackenbush import GreenHackenbush
-from cgt.games.hackenbush import Hackenbush
-from cgt.games.hand import HandGame
-from cgt.games.heap import HeapGame
-from cgt.games.kalah import Kalah
-from cgt.games.lasker import LaskersNim
-from cgt.games.mnk import MNKGame
-from cgt.games.moore import MooresNim
-from cgt.games.mu_torere import MuTorere
-from cgt.games.nim import Nim
-from cgt.games.node_kayles import NodeKayles
-from cgt.games.octal import DawsonsKayles, GrundysGame, Kayles, Octal, TakeAndBreak
-from cgt.games.partizan_heaps import Cutcake, PartizanSubtraction
-from cgt.games.silver_dollar import SilverDollar
-from cgt.games.staircase import StaircaseNim
-from cgt.games.stone_boards import Amazons, Clobber, Fission, Konane
-from cgt.games.stones import StoneGame
-from cgt.games.strips import ToadsAndFrogs, TopplingDominoes
-from cgt.games.subtraction import Bash, Subtraction
-from cgt.games.tic_tac_toe import TicTacToe
-from cgt.games.wythoff import Wythoff
+from cgt.games.heaps.all_but import AllBut
+from cgt.games.heaps.euclid import Euclid
+from cgt.games.heaps.fibonacci import FibonacciNim
+from cgt.games.heaps.lasker import LaskersNim
+from cgt.games.heaps.moore import MooresNim
+from cgt.games.heaps.nim import Nim
+from cgt.games.heaps.octal import DawsonsKayles, GrundysGame, Kayles, Octal, TakeAndBreak
+from cgt.games.heaps.staircase import StaircaseNim
+from cgt.games.heaps.stones import StoneGame
+from cgt.games.heaps.subtraction import Bash, Subtraction
+from cgt.games.heaps.wythoff import Wythoff
+from cgt.games.impartial.chomp import Chomp
+from cgt.games.impartial.coins import CoinTurning, MockTurtles, Ruler, Tartan
+from cgt.games.impartial.cram import Cram
+from cgt.games.impartial.cutting import CuttingGame
+from cgt.games.impartial.geography import VertexGeography
+from cgt.games.impartial.green_hackenbush import GreenHackenbush
+from cgt.games.impartial.node_kayles import NodeKayles
+from cgt.games.impartial.silver_dollar import SilverDollar
+from cgt.games.partizan.colouring import Col, Snort
+from cgt.games.partizan.domineering import Domineering
+from cgt.games.partizan.hackenbush import Hackenbush
+from cgt.games.partizan.heaps import Cutcake, PartizanSubtraction
+from cgt.games.partizan.stone_boards import Amazons, Clobber, Fission, Konane
+from cgt.games.partizan.strips import ToadsAndFrogs, TopplingDominoes
+from cgt.games.tabletop.chopsticks import Chopsticks
+from cgt.games.tabletop.connect_four import ConnectFour
+from cgt.games.tabletop.dots_and_boxes import DotsAndBoxes
+from cgt.games.tabletop.hand import HandGame
+from cgt.games.tabletop.kalah import Kalah
+from cgt.games.tabletop.mnk import MNKGame
+from cgt.games.tabletop.mu_torere import MuTorere
+from cgt.games.tabletop.tic_tac_toe import TicTacToe
+from cgt.games.toolkit.bitboard import Grid
+from cgt.games.toolkit.bitgraph import BitGraph
+from cgt.games.toolkit.boards import BoardGame
+from cgt.games.toolkit.graph_game import GraphGame
+from cgt.games.toolkit.heap import HeapGame
 
 __all__ = [
     "AllBut",

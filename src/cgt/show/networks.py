@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from html import escape
 from typing import Any
 
-from cgt.games.pictured import Network
+from cgt.games.toolkit.pictured import Network
 from cgt.show.style import GREEN, GREY, ORANGE, SKY
 
 _COLOURS = {"l": SKY, "r": ORANGE, "e": GREEN, "": GREY}

@@ -13,8 +13,8 @@ from cgt.core.period import Period
 from cgt.explore.table import Table
 from cgt.show.style import BLUE, GREY, ORANGE, RED, SERIES, SKY, plotting
 from cgt.show.walls import as_values, outline, top_of
-from cgt.solvers.periods import find_period
-from cgt.values.value import ValueLike
+from cgt.solvers.heaps.periods import find_period
+from cgt.values.short.value import ValueLike
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from cgt.show.style import SERIES
-from cgt.values.thermograph import Thermograph
-from cgt.values.value import Value, ValueLike
+from cgt.values.short.thermograph import Thermograph
+from cgt.values.short.value import Value, ValueLike
 
 Point = tuple[Fraction, Fraction]
 """A stop and a temperature."""

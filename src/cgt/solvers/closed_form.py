@@ -16,9 +16,10 @@ from cgt.core.outcome import Outcome
 from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
 from cgt.core.sums import Sum, parts_of
-from cgt.solvers.escalation import Unmeasured, log
-from cgt.solvers.grundy_values import GrundyValues
-from cgt.solvers.search import Search
+from cgt.solvers.grundy.depth_first import GrundyValues
+from cgt.solvers.policy import log
+from cgt.solvers.retrograde.escalating import OutcomeOnlyAnalysis
+from cgt.solvers.selection import Search
 
 
 @attrs.frozen
@@ -71,7 +72,7 @@ def automatic_choice(
     return _FormulaAnalysis(rules, budget, formula).analyse
 
 
-class _FormulaAnalysis(Unmeasured):
+class _FormulaAnalysis(OutcomeOnlyAnalysis):
     name = ClosedForm.name
 
     def __init__(self, rules: Rules, budget: Budget, formula: Formula[Any, Any]) -> None:

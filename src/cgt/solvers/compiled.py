@@ -16,11 +16,11 @@ from cgt.core.limits import check_count
 from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
 from cgt.core.sums import parts_of
-from cgt.solvers.compiled_table import CompiledTable
-from cgt.solvers.fastest_values import compiled_values
-from cgt.solvers.grundy_values import GrundyValues
-from cgt.solvers.sprague_grundy import GrundyAnalysis
-from cgt.solvers.tabulated import Tabulated
+from cgt.solvers.grundy.adaptive import compiled_values
+from cgt.solvers.grundy.depth_first import GrundyValues
+from cgt.solvers.grundy.sprague_grundy import GrundyAnalysis
+from cgt.solvers.retrograde.compiled_table import CompiledTable
+from cgt.solvers.retrograde.tabulated import Tabulated
 
 
 def _absolute(path: str | os.PathLike[str] | None) -> Path | None:

@@ -14,10 +14,10 @@ from cgt.core.rules import MISSING, Missing, as_game, rules_of
 from cgt.core.solution import Solution
 from cgt.core.sums import Sum
 from cgt.solvers.closed_form import solve_automatically
-from cgt.solvers.fastest_values import FastestValues
-from cgt.solvers.loopy_values import Infinite, LoopyValues
-from cgt.solvers.path_counter import Mode, PathCounter
-from cgt.solvers.path_counts import PathCounts, Step
+from cgt.solvers.counting.path_counter import Mode, PathCounter
+from cgt.solvers.counting.path_counts import PathCounts, Step
+from cgt.solvers.grundy.adaptive import AdaptiveValues
+from cgt.solvers.grundy.generalized import Infinite, LoopyValues
 from cgt.solvers.protocol import Solver
 from cgt.solvers.registry import BUILT_IN, find_solver
 
@@ -119,7 +119,7 @@ def grundy(
     admitted = rules.admit(position)
     budget = Budget(limits, progress)
     with budget:
-        return FastestValues(rules, budget, rules.formula()).of(admitted)
+        return AdaptiveValues(rules, budget, rules.formula()).of(admitted)
 
 
 def loopy_grundy(
@@ -146,7 +146,7 @@ def loopy_grundy(
     budget = Budget(limits, progress)
     with budget:
         try:  # Where play always ends, moves that split can be valued part by part.
-            return FastestValues(rules, budget, rules.formula()).of(admitted)
+            return AdaptiveValues(rules, budget, rules.formula()).of(admitted)
         except CycleError:
             return LoopyValues(rules, budget).of(admitted)
 

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from cgt.core.errors import UnsupportedError, quote
-from cgt.solvers.alpha_beta import AlphaBeta
 from cgt.solvers.closed_form import ClosedForm
 from cgt.solvers.compiled import Compiled
-from cgt.solvers.loopy import LoopyGrundy
-from cgt.solvers.minimax import Minimax
+from cgt.solvers.grundy.loopy_sums import LoopyGrundy
+from cgt.solvers.grundy.sprague_grundy import SpragueGrundy
 from cgt.solvers.protocol import Solver
-from cgt.solvers.sprague_grundy import SpragueGrundy
+from cgt.solvers.retrograde.minimax import Minimax
+from cgt.solvers.search.alpha_beta import AlphaBeta
 
 _ENTRY_POINT_GROUP = "cgt.solvers"
 BUILT_IN: dict[str, Callable[[], Solver[Any]]] = {

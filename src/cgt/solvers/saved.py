@@ -16,8 +16,8 @@ from cgt.core.outcome import Outcome, unpack_verdict
 from cgt.core.progress import ProgressOption
 from cgt.core.rules import MISSING, Rules, rules_of
 from cgt.core.solution import Solution, analysis_of
-from cgt.solvers.escalation import EscalatingTable, Unmeasured
-from cgt.solvers.tabulated import Tabulated
+from cgt.solvers.retrograde.escalating import EscalatingTable, OutcomeOnlyAnalysis
+from cgt.solvers.retrograde.tabulated import Tabulated
 from cgt.storage import file, trees
 from cgt.storage.contents import Contents
 from cgt.storage.fingerprint import fingerprints
@@ -56,7 +56,7 @@ def save(
     :raises StorageError: if the file cannot be written, or :doc:`cannot hold <format>` a position.
     """
     analysis = analysis_of(solution)
-    tabulated: Any = analysis._measured if isinstance(analysis, Unmeasured) else analysis
+    tabulated: Any = analysis._measured if isinstance(analysis, OutcomeOnlyAnalysis) else analysis
     try:
         header = {
             "game": analysis.rules.name,

@@ -10,10 +10,11 @@ import numpy as np
 
 from cgt.core.budget import Budget
 from cgt.core.outcome import BY_CODE, Outcome, unpack_verdict
-from cgt.native.expander import Job
-from cgt.native.kernels import Array
-from cgt.native.resources import Resources
-from cgt.native.runs import Packing, Run
+from cgt.native.encoding.expander import Job
+from cgt.native.encoding.packing import Packing
+from cgt.native.encoding.sorted_keys import SortedKeys
+from cgt.native.runtime.arrays import Array
+from cgt.native.runtime.resources import Resources
 from cgt.native.tiers import steps
 from cgt.native.tiers.folder import Folder, Stored
 from cgt.native.tiers.sweep import Sweep, Tier
@@ -40,14 +41,14 @@ class TieredEngine:
         with workers_for(resources.cores, resources.client, self._budget) as workers:
             options = self._folder(row), self._budget
             sweep = Sweep(self._job, workers, *options, insist=resources.needs_tiers)
-            self._solves.append(sweep.solve(Run(packing, packing.pack(rows)), tier))
+            self._solves.append(sweep.solve(SortedKeys(packing, packing.pack(rows)), tier))
         return self.verdict(row, tier)
 
     def counts(self) -> dict[Outcome, int]:
         counts = [tier.counts or [] for tier in self._last.values()]
         return {one: sum(some[BY_CODE.index(one)] for some in counts) for one in Outcome}
 
-    def sorted_runs(self, budget: Budget) -> tuple[Packing, list[Iterator[Run]]]:
+    def sorted_keys(self, budget: Budget) -> tuple[Packing, list[Iterator[SortedKeys]]]:
         tiers = self._last.values()
         streams = [
             (self._call(budget, steps.read, shard) for shard in tier.shards) for tier in tiers
@@ -63,7 +64,7 @@ class TieredEngine:
         return found
 
     def _call(self, budget: Budget, step: Callable[..., Any], shard: Any, *arguments: Any) -> Any:
-        if isinstance(shard, Run | Stored):
+        if isinstance(shard, SortedKeys | Stored):
             return step(shard, *arguments)
         with workers_for(1, self._resources.client, budget) as workers:
             return workers.fetch(step, [(shard, *arguments)])[0]

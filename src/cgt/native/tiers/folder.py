@@ -13,8 +13,9 @@ import attrs
 import numpy as np
 
 from cgt.core.errors import StorageError
-from cgt.native.kernels import Array
-from cgt.native.runs import Packing, Run
+from cgt.native.encoding.packing import Packing
+from cgt.native.encoding.sorted_keys import SortedKeys
+from cgt.native.runtime.arrays import Array
 from cgt.storage.atomic import replacing
 
 _BLOCK = 1 << 24
@@ -59,11 +60,11 @@ class Stored:
     files: tuple[File, ...]
     """The keys, and then any verdicts."""
 
-    def open(self) -> Run:
-        return Run(self.packing, *(file.open() for file in self.files))
+    def open(self) -> SortedKeys:
+        return SortedKeys(self.packing, *(file.open() for file in self.files))
 
 
-def store(run: Run, stem: Path, earlier: Stored | None) -> Stored:
+def store(run: SortedKeys, stem: Path, earlier: Stored | None) -> Stored:
     """Write a run's keys or, if those were written earlier, its verdicts."""
     if earlier is None:
         return Stored(run.packing, (File.write(stem.with_suffix(".keys"), run.keys),))

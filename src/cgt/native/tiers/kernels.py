@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from cgt.core.outcome import DRAWN, LOST, WON
-from cgt.native.kernels import Array
-from cgt.native.numba_tools import kernel
+from cgt.native.runtime.arrays import Array
+from cgt.native.runtime.kernel import kernel
 
 
 @kernel

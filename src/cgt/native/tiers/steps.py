@@ -9,15 +9,18 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from cgt.core.budget import current_budget
-from cgt.native import kernels, retrograde
-from cgt.native.expander import Expander, Job
-from cgt.native.kernels import Array, Graph
-from cgt.native.runs import Packing, Run, distinct, union
+from cgt.native.encoding.expander import Expander, Job
+from cgt.native.encoding.kernels import run_rules
+from cgt.native.encoding.packing import Packing
+from cgt.native.encoding.sorted_keys import SortedKeys, distinct, union
+from cgt.native.graph import retrograde
+from cgt.native.graph.kernels import Graph
+from cgt.native.runtime.arrays import Array
 from cgt.native.tiers.errors import LowersTier
 from cgt.native.tiers.folder import Stored
 from cgt.native.tiers.kernels import back_up
 
-Shard: TypeAlias = Run | Stored
+Shard: TypeAlias = SortedKeys | Stored
 
 _LANES = 1 << 17
 _SAMPLES = 256
@@ -37,7 +40,7 @@ class Outline(NamedTuple):
     """What the engine needs to know of a run that it does not hold."""
 
     size: int
-    sample: Run
+    sample: SortedKeys
 
 
 class Result(NamedTuple):
@@ -47,12 +50,12 @@ class Result(NamedTuple):
     parts: dict[Any, Any]
 
 
-def outline(run: Run) -> Outline:
+def outline(run: SortedKeys) -> Outline:
     step = 1 + len(run.keys) // _SAMPLES
-    return Outline(len(run.keys), Run(run.packing, np.array(run.keys[::step])))
+    return Outline(len(run.keys), SortedKeys(run.packing, np.array(run.keys[::step])))
 
 
-def _runs(runs: dict[Any, Run]) -> Result:
+def _runs(runs: dict[Any, SortedKeys]) -> Result:
     kept = {name: run for name, run in runs.items() if len(run.keys)}
     return Result({name: outline(run) for name, run in kept.items()}, kept)
 
@@ -74,7 +77,7 @@ class _Moves(NamedTuple):
                 yield int(tiers[chosen[0]]), chosen
 
 
-def _expand(job: Job, run: Run, tier: int) -> Iterator[_Moves]:
+def _expand(job: Job, run: SortedKeys, tier: int) -> Iterator[_Moves]:
     """Yield the moves of successive stretches of a run. Each lasts only until the next."""
     budget = current_budget()
     expander = Expander(job, budget, _LANES)
@@ -84,7 +87,7 @@ def _expand(job: Job, run: Run, tier: int) -> Iterator[_Moves]:
         batch = expander.batch
         rows = run.packing.unpack(run.keys[start : start + len(batch.positions)])
         batch.positions[: len(rows)] = rows
-        trap = kernels.run_rules(expander.machine, batch, len(rows))
+        trap = run_rules(expander.machine, batch, len(rows))
         if not (count := int(batch.finished[0])):
             expander.recover(trap, rows[0])
             continue
@@ -98,11 +101,11 @@ def _expand(job: Job, run: Run, tier: int) -> Iterator[_Moves]:
 
 def reach(job: Job, shard: Shard, tier: int) -> Result:
     """Return the positions that a shard moves to, as a run for each tier."""
-    found: defaultdict[int, list[Run]] = defaultdict(list)
+    found: defaultdict[int, list[SortedKeys]] = defaultdict(list)
     for moves in _expand(job, shard.open(), tier):
         for target, chosen in moves.by_tier():
             packing = Packing.of(rows := moves.rows[chosen])
-            found[target].append(Run(packing, packing.pack(rows)))
+            found[target].append(SortedKeys(packing, packing.pack(rows)))
     return _runs({target: union(runs) for target, runs in found.items()})
 
 
@@ -111,7 +114,7 @@ def cut(shard: Shard, cuts: Cuts) -> Result:
     keys = cuts.packing.convert(run.keys, run.packing)
     bounds = cuts.bounds(keys)
     pieces = {i: keys[bounds[i] : bounds[i + 1]] for i in range(len(bounds) - 1)}
-    parts = {i: Run(cuts.packing, piece) for i, piece in pieces.items() if len(piece)}
+    parts = {i: SortedKeys(cuts.packing, piece) for i, piece in pieces.items() if len(piece)}
     return Result(list(parts), parts)
 
 
@@ -120,9 +123,9 @@ def merge(shards: list[Shard], without: list[Shard]) -> Result:
     run = union([shard.open() for shard in shards])
     for known in (shard.open() for shard in without):
         packing = Packing.common([run.packing, known.packing])
-        known = Run(packing, packing.convert(known.keys, known.packing))
+        known = SortedKeys(packing, packing.convert(known.keys, known.packing))
         keys = packing.convert(run.keys, run.packing)
-        run = Run(packing, keys[known.find(keys) < 0])
+        run = SortedKeys(packing, keys[known.find(keys) < 0])
     return _runs({None: run})
 
 
@@ -156,7 +159,9 @@ def ask(job: Job, shard: Shard, tier: int, cuts: dict[int, Cuts]) -> Result:
             continue
         keys, inverse = np.unique(keys, return_inverse=True)
         indices[places], asked = inverse + asked, asked + len(keys)
-        for number, piece in cut(Run(cuts[target].packing, keys), cuts[target]).parts.items():
+        for number, piece in cut(
+            SortedKeys(cuts[target].packing, keys), cuts[target]
+        ).parts.items():
             parts[target, number] = piece.keys
     graph = Graph(np.concatenate(degrees), np.concatenate(codes), indices)
     return Result(list(parts), {**parts, None: Questions(graph, np.concatenate(keeps), own)})
@@ -178,7 +183,7 @@ def decide(shard: Shard, questions: Questions, answers: list[Array]) -> Result:
         back_up(graph.degrees, keeps, later[graph.edges], verdicts := graph.codes.astype(np.uint32))
     verdicts = verdicts.astype(np.min_scalar_type(verdicts.max()))
     counts = np.bincount(verdicts & 3, minlength=3).tolist()
-    return Result(counts, {None: Run(run.packing, run.keys, verdicts)})
+    return Result(counts, {None: SortedKeys(run.packing, run.keys, verdicts)})
 
 
 def _work_back(questions: Questions, later: Array) -> Array:
@@ -199,6 +204,6 @@ def look_up(shard: Shard, key: Array) -> int | None:
     return None if place < 0 else int(run.verdicts[place])
 
 
-def read(shard: Shard) -> Run:
+def read(shard: Shard) -> SortedKeys:
     run = shard.open()
-    return Run(run.packing, np.array(run.keys), np.array(run.verdicts))
+    return SortedKeys(run.packing, np.array(run.keys), np.array(run.verdicts))

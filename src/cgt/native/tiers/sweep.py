@@ -12,8 +12,9 @@ import attrs
 import numpy as np
 
 from cgt.core.budget import Budget
-from cgt.native.expander import Job
-from cgt.native.runs import Packing, Run
+from cgt.native.encoding.expander import Job
+from cgt.native.encoding.packing import Packing
+from cgt.native.encoding.sorted_keys import SortedKeys
 from cgt.native.tiers import steps
 from cgt.native.tiers.errors import ThinTiers
 from cgt.native.tiers.folder import File, Folder, Stored, store
@@ -49,7 +50,7 @@ class Sweep:
         self._waiting: defaultdict[int, list[Held]] = defaultdict(list)
         self._found = 0
 
-    def solve(self, root: Run, tier: int) -> dict[int, Tier]:
+    def solve(self, root: SortedKeys, tier: int) -> dict[int, Tier]:
         self._waiting[tier].append((steps.outline(root), root))
         if self._folder is not None:
             self._resume(self._folder)

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from cgt.core.budget import Budget
 from cgt.core.errors import UnsupportedError
-from cgt.native.threads import Threads
+from cgt.native.runtime.threads import Threads
 from cgt.native.tiers.steps import Result
 
 Calls = list[tuple[Any, ...]]

@@ -1,0 +1,82 @@
+"""Moore's Nim."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Iterator
+
+import attrs
+
+from cgt.core.formula import Formula
+from cgt.core.game import Game
+from cgt.core.outcome import Outcome
+from cgt.core.recursion import leaves
+from cgt.games.toolkit.checks import check_numbers, check_parameter
+
+Heaps = tuple[int, ...]
+
+
+@attrs.frozen
+class MooresNim(Game[Heaps]):
+    """Take any numbers from at least one and at most ``k`` heaps. A position is a tuple of heaps.
+
+    It is lost exactly when, in each binary place, the heaps' digits add up to a multiple of
+    ``k + 1``. No formula is known for the Grundy values.
+
+    >>> cgt.solve(MooresNim(2), (3, 5, 7)).winning_moves
+    ((3, 3, 3),)
+    """
+
+    k: int
+
+    def __attrs_post_init__(self) -> None:
+        check_parameter(self.k, "k", 1)
+
+    def moves(self, heaps: Heaps, /) -> Iterator[Heaps]:
+        for count in range(1, min(self.k, len(heaps)) + 1):
+            for chosen in itertools.combinations(range(len(heaps)), count):
+                sizes = (range(h) if i in chosen else (h,) for i, h in enumerate(heaps))
+                yield from itertools.product(*sizes)
+
+    def check_position(self, heaps: Heaps, /) -> None:
+        check_numbers(heaps, "heap")
+
+    def formula(self) -> Formula[Heaps]:
+        return _Columns(self.k)
+
+
+@attrs.frozen
+class _Columns(Formula[Heaps]):
+    k: int
+
+    def outcome(self, heaps: Heaps, /) -> Outcome:
+        places = range(max(heaps, default=0).bit_length())
+        won = any(sum(heap >> place & 1 for heap in heaps) % (self.k + 1) for place in places)
+        return Outcome.WIN if won else Outcome.LOSS
+
+    def winning_moves(self, heaps: Heaps, /) -> Iterator[Heaps]:
+        root = max(heaps, default=0).bit_length(), heaps
+        settled = leaves(root, functools.partial(self._branches, heaps))
+        return (move for _, move in settled if move != heaps)
+
+    def _branches(
+        self, heaps: Heaps, node: tuple[int, Heaps]
+    ) -> Iterator[tuple[int, Heaps]] | None:
+        return self._next_place(heaps, node[0] - 1, node[1]) if node[0] else None
+
+    def _next_place(self, heaps: Heaps, place: int, move: Heaps) -> Iterator[tuple[int, Heaps]]:
+        """Balance one more place in every way. By Moore's proof, each can be carried through."""
+        bit = 1 << place
+        # A heap that has been lowered in a higher place may have any digit here.
+        free = [i for i, heap in enumerate(heaps) if move[i] != heap]
+        ones = [i for i, heap in enumerate(heaps) if move[i] == heap and heap & bit]
+        for count in range(min(len(ones), self.k - len(free)) + 1):
+            if (missing := (count - len(ones)) % (self.k + 1)) > len(free):
+                continue
+            for lowered in itertools.combinations(ones, count):
+                for raised in itertools.combinations(free, missing):
+                    after = list(move)
+                    for i in (*free, *lowered):
+                        after[i] = after[i] & -2 * bit | bit * (i in raised)
+                    yield place, tuple(after)

@@ -1,0 +1,65 @@
+"""Nim."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import attrs
+
+from cgt.core.formula import Formula
+from cgt.core.game import Game
+from cgt.core.mex import nim_sum
+from cgt.core.outcome import Outcome
+from cgt.games.toolkit.checks import check_numbers
+
+Heaps = tuple[int, ...]
+
+
+@attrs.frozen
+class Nim(Game[Heaps]):
+    """Take any number of counters from one heap. A position is a tuple of heaps.
+
+    The Grundy value is the XOR of the heaps (Bouton). Misère play has a formula too: it differs
+    only once no heap is larger than 1.
+
+    >>> cgt.solve(Nim(), (3, 4, 5)).best_move
+    (1, 4, 5)
+    >>> cgt.solve(cgt.misere(Nim()), (1, 1, 7)).best_move
+    (1, 1, 1)
+    """
+
+    def moves(self, heaps: Heaps, /) -> Iterator[Heaps]:
+        for index, heap in enumerate(heaps):
+            for left in range(heap):
+                yield (*heaps[:index], left, *heaps[index + 1 :])
+
+    def check_position(self, heaps: Heaps, /) -> None:
+        check_numbers(heaps, "heap")
+
+    def formula(self) -> Formula[Heaps]:
+        return _Bouton()
+
+
+class _Bouton(Formula[Heaps]):
+    def grundy(self, heaps: Heaps, /) -> int:
+        return nim_sum(heaps)
+
+    def moves_to_value(self, heaps: Heaps, value: int, /) -> Iterator[Heaps]:
+        change = nim_sum(heaps) ^ value
+        for index, heap in enumerate(heaps):
+            if heap ^ change < heap:
+                yield (*heaps[:index], heap ^ change, *heaps[index + 1 :])
+
+    def misere(self) -> Formula[Heaps]:
+        return _MisereBouton()
+
+
+class _MisereBouton(Formula[Heaps]):
+    def outcome(self, heaps: Heaps, /) -> Outcome:
+        lost = 0 if any(heap > 1 for heap in heaps) else 1
+        return Outcome.LOSS if nim_sum(heaps) == lost else Outcome.WIN
+
+    def winning_moves(self, heaps: Heaps, /) -> Iterator[Heaps]:
+        # While a large heap will remain, play as usual; otherwise leave an odd number of ones.
+        large = sum(heap > 1 for heap in heaps)
+        return _Bouton().moves_to_value(heaps, 0 if large > 1 else 1)

@@ -1,0 +1,148 @@
+"""Take-and-break games."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from cgt.core.errors import NotationError, RulesError, quote
+from cgt.core.formula import Formula
+from cgt.core.sums import Sum
+from cgt.games.toolkit.checks import check_parameter
+from cgt.games.toolkit.heap import HeapGame
+from cgt.solvers.heaps.take_and_break import BreakFormula, Breaks
+
+
+class TakeAndBreak(HeapGame):
+    """Take counters from a heap, and leave the rest in a permitted number of non-empty heaps.
+
+    The values come from the sparse-space method, in machine code under the ``fast`` extra. Once a
+    period is proved, a heap of any size is answered at once. A game keeps what it has worked out.
+
+    >>> game = TakeAndBreak({1: [0, 1], 5: [2]})  # Take 1, or take 5 and split the rest in two.
+    >>> list(game.moves(8))
+    [7, Sum(1, 2)]
+
+    :param rules: for each amount that may be taken, how many heaps may be left: from 0 to 3.
+    :param unequal: whether a split has to be into two heaps of different sizes.
+    """
+
+    def __init__(self, rules: Mapping[int, Iterable[int]], *, unequal: bool = False) -> None:
+        if not isinstance(rules, Mapping):
+            raise RulesError(f"the rules must map amounts to numbers of heaps, not {quote(rules)}")
+        options = {option for item in rules.items() for option in _options(*item, unequal)}
+        self._breaks = Breaks(tuple(sorted(options)), bool(unequal))
+
+    def __repr__(self) -> str:
+        rules: dict[int, list[int]] = {}
+        for amount, heaps in self._breaks.options:
+            rules.setdefault(amount, []).append(heaps)
+        return f"{type(self).__name__}({rules}{', unequal=True' * self._breaks.unequal})"
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._breaks == other._breaks
+
+    def __hash__(self) -> int:
+        return hash(self._breaks)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_formula"}
+
+    def moves(self, heap: int, /) -> Iterator[int | Sum[int]]:
+        return self._breaks.moves(heap)
+
+    def formula(self) -> Formula[int, Any]:
+        return self._formula
+
+    @functools.cached_property
+    def _formula(self) -> BreakFormula:
+        return BreakFormula(self._breaks)
+
+
+def _options(amount: int, left: Iterable[int], unequal: bool) -> Iterator[tuple[int, int]]:
+    check_parameter(amount, "an amount to take", 0)
+    allowed = range(0 if amount else 2, 3 if unequal else 4)
+    if not isinstance(left, Iterable):
+        raise RulesError(f"the numbers of heaps left must be a list, not {quote(left)}")
+    for heaps in left:
+        if not (isinstance(heaps, int) and heaps in allowed):
+            choices = " or ".join(map(str, allowed))
+            raise RulesError(f"taking {amount} must leave {choices} heaps, not {quote(heaps)}")
+        yield amount, heaps
+
+
+class Octal(TakeAndBreak):
+    """The take-and-break game of an octal or hexadecimal code, such as ``"0.77"`` or ``".77"``.
+
+    The digit in place *k* says what taking *k* counters may leave: it adds 1 for nothing, 2 for one
+    heap, 4 for two and 8 for three. A 4, 8 or C before the point allows a split that takes none.
+
+    >>> Octal(".137").period()
+    Period(length=34, start=52, saltus=0, proved=True)
+    >>> cgt.grundy(Octal(".137"), 10**100 + 2)
+    1
+
+    :raises cgt.NotationError: if the code is malformed.
+    """
+
+    def __init__(self, code: str) -> None:
+        if not isinstance(code, str):
+            raise NotationError(f'a code must be text, such as "0.77", and not {quote(code)}')
+        match = re.fullmatch(r"([048C]?)[.·]([0-9A-F]+)|([48C])\.", code.strip().upper())
+        if match is None:
+            raise NotationError(
+                f"{quote(code)} is not an octal or hexadecimal code: that is 0, 4, 8, C or "
+                "nothing, then a point, then digits from 0 to F"
+            )
+        digits = (match[1] or match[3] or "0") + (match[2] or "")
+        self._code = f"{digits[0]}.{digits[1:]}"
+        bits = enumerate(int(digit, 16) for digit in digits)
+        super().__init__({k: [heaps for heaps in range(4) if d >> heaps & 1] for k, d in bits})
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._code!r})"
+
+
+def _without_arguments(game: object) -> str:
+    return f"{type(game).__name__}()"
+
+
+class Kayles(Octal):
+    """Knock down one pin, or two that stand together, from a row: the octal game 0.77.
+
+    >>> cgt.grundy(Kayles(), 27)
+    8
+    """
+
+    def __init__(self) -> None:
+        super().__init__("0.77")
+
+    __repr__ = _without_arguments
+
+
+class DawsonsKayles(Octal):
+    """Knock down two pins that stand together from a row: the octal game 0.07.
+
+    >>> DawsonsKayles().period().length
+    34
+    """
+
+    def __init__(self) -> None:
+        super().__init__("0.07")
+
+    __repr__ = _without_arguments
+
+
+class GrundysGame(TakeAndBreak):
+    """Split a heap into two of different sizes. No period is known.
+
+    >>> [heap for heap, value in enumerate(GrundysGame().grundy_sequence(30)) if value == 0]
+    [0, 1, 2, 4, 7, 10, 20, 23, 26]
+    """
+
+    def __init__(self) -> None:
+        super().__init__({0: [2]}, unequal=True)
+
+    __repr__ = _without_arguments

@@ -1,0 +1,55 @@
+"""Staircase Nim."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import attrs
+
+from cgt.core.formula import Formula
+from cgt.core.game import Game
+from cgt.core.mex import nim_sum
+from cgt.games.toolkit.checks import check_numbers
+
+Steps = tuple[int, ...]
+
+
+@attrs.frozen
+class StaircaseNim(Game[Steps]):
+    """Move any number of coins from one step to the step below, or from the lowest to the ground.
+
+    A position is the tuple of the coins on each step, lowest first. The Grundy value is the XOR of
+    the first, third, fifth and so on.
+
+    >>> cgt.solve(StaircaseNim(), (1, 4, 3)).winning_moves
+    ((1, 6, 1), (3, 2, 3))
+    """
+
+    def moves(self, steps: Steps, /) -> Iterator[Steps]:
+        for step, coins in enumerate(steps):
+            for moved in range(1, coins + 1):
+                yield _lower(steps, step, moved)
+
+    def check_position(self, steps: Steps, /) -> None:
+        check_numbers(steps, "step")
+
+    def formula(self) -> Formula[Steps]:
+        return _AlternateSteps()
+
+
+def _lower(steps: Steps, step: int, moved: int) -> Steps:
+    return tuple(coins + moved * ((i == step - 1) - (i == step)) for i, coins in enumerate(steps))
+
+
+class _AlternateSteps(Formula[Steps]):
+    def grundy(self, steps: Steps, /) -> int:
+        return nim_sum(steps[::2])
+
+    def moves_to_value(self, steps: Steps, value: int, /) -> Iterator[Steps]:
+        change = self.grundy(steps) ^ value
+        for step in range(0, len(steps), 2):
+            growth = (steps[step] ^ change) - steps[step]
+            if growth < 0:
+                yield _lower(steps, step, -growth)
+            elif step + 1 < len(steps) and 0 < growth <= steps[step + 1]:
+                yield _lower(steps, step + 1, growth)

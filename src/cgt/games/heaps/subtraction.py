@@ -1,0 +1,97 @@
+"""Games on one heap, from which set amounts may be taken."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from cgt.core.formula import Formula
+from cgt.core.outcome import Outcome
+from cgt.core.period import Period
+from cgt.games.toolkit.checks import amount_set, check_parameter
+from cgt.games.toolkit.heap import HeapGame
+from cgt.solvers.heaps.take_and_break import BreakFormula, Breaks
+
+
+@attrs.frozen
+class Bash(HeapGame):
+    """Take from 1 to ``limit`` counters from one heap. A position is the size of the heap.
+
+    The Grundy value is the heap modulo ``limit + 1``. Misère play has a formula too.
+
+    >>> cgt.solve(Bash(3), 15).best_move
+    12
+    """
+
+    limit: int
+
+    def __attrs_post_init__(self) -> None:
+        check_parameter(self.limit, "the limit", 1)
+
+    def moves(self, heap: int, /) -> Iterator[int]:
+        for taken in range(1, min(self.limit, heap) + 1):
+            yield heap - taken
+
+    def formula(self) -> Formula[int]:
+        return _Remainder(self.limit + 1)
+
+
+@attrs.frozen
+class _Remainder(Formula[int]):
+    modulus: int
+
+    def proved_period(self) -> Period:
+        return Period(self.modulus, 0, proved=True)
+
+    def grundy(self, heap: int, /) -> int:
+        return heap % self.modulus
+
+    def moves_to_value(self, heap: int, value: int, /) -> list[int]:
+        taken = (heap - value) % self.modulus
+        return [heap - taken] if value < self.modulus and 0 < taken <= heap else []
+
+    def misere(self) -> Formula[int]:
+        return _MisereRemainder(self.modulus)
+
+
+@attrs.frozen
+class _MisereRemainder(Formula[int]):
+    modulus: int
+
+    def outcome(self, heap: int, /) -> Outcome:
+        return Outcome.LOSS if heap % self.modulus == 1 else Outcome.WIN
+
+    def winning_moves(self, heap: int, /) -> list[int]:
+        return _Remainder(self.modulus).moves_to_value(heap, 1)
+
+
+@attrs.frozen
+class Subtraction(HeapGame):
+    """Take one of ``amounts`` from one heap, which may be emptied. A position is its size.
+
+    The Grundy values are periodic in the end, and once the period is proved a heap of any size is
+    answered at once. With an amount above a million, the game is searched instead.
+
+    >>> cgt.solve(Subtraction({2, 3}), 4).winning_moves
+    (1,)
+    >>> cgt.grundy(Subtraction({1, 3, 4}), 10**100)
+    2
+    """
+
+    amounts: tuple[int, ...] = attrs.field(converter=amount_set)
+
+    def moves(self, heap: int, /) -> Iterator[int]:
+        for amount in self.amounts:
+            if amount <= heap:
+                yield heap - amount
+
+    def formula(self) -> Formula[int, Any]:
+        return self._formula
+
+    @functools.cached_property
+    def _formula(self) -> BreakFormula:
+        breaks = Breaks(tuple((amount, heaps) for amount in self.amounts for heaps in (0, 1)))
+        return BreakFormula(breaks)

@@ -1,0 +1,1 @@
+"""Impartial games on boards, graphs and rows of coins."""

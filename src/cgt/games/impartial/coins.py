@@ -1,0 +1,186 @@
+"""Coin-turning games."""
+
+from __future__ import annotations
+
+import abc
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar
+
+import attrs
+
+from cgt.core.budget import current_budget
+from cgt.core.errors import PositionError, RulesError, quote
+from cgt.core.formula import Formula
+from cgt.core.game import Game
+from cgt.core.hooks import find_formula
+from cgt.core.mex import nim_sum
+from cgt.core.order import in_order
+from cgt.core.rules import Rules
+from cgt.core.sums import Sum
+from cgt.solvers.grundy.adaptive import AdaptiveValues
+from cgt.values.nimber import Nimber
+
+Heads = frozenset[Any]
+
+
+class CoinTurning(Game[Heads]):
+    """Turn over a permitted set of coins, the last of which goes from heads to tails.
+
+    A position is the frozenset of the coins that show heads. Its value is the XOR of the values
+    that each has alone. Subclass it and write :meth:`turns` for a game of your own.
+
+    >>> class Twins(CoinTurning):  # Turn exactly two coins.
+    ...     def turns(self, coin):
+    ...         return [(other,) for other in range(coin)]
+    >>> cgt.grundy(Twins(), frozenset({3, 5}))
+    6
+    """
+
+    __slots__ = ()
+
+    first: ClassVar[int] = 0
+    """The number of the first coin."""
+
+    @abc.abstractmethod
+    def turns(self, coin: Any, /) -> Iterable[Iterable[Any]]:
+        """Return each set of earlier coins that may be turned along with this one."""
+
+    def moves(self, heads: Heads, /) -> Iterator[Heads]:
+        for coin in in_order(heads):
+            for others in self.turns(coin):
+                yield heads ^ {coin, *others}
+
+    def check_position(self, heads: Heads, /) -> None:
+        if not isinstance(heads, frozenset):
+            raise PositionError(f"a position must be a frozenset of coins, not {quote(heads)}")
+        for coin in heads:
+            self._check_coin(coin)
+
+    def _check_coin(self, coin: Any) -> None:
+        if not (isinstance(coin, int) and coin >= self.first):
+            raise PositionError(
+                f"coins are numbered from {self.first}, so there is no {quote(coin)}"
+            )
+
+    def show(self, heads: Heads, /) -> str:
+        return f"{{{', '.join(map(str, in_order(heads)))}}}"
+
+    def formula(self) -> Formula[Heads]:
+        return _Alone(self)
+
+
+class _ByCoin(Formula[Heads], abc.ABC):
+    @abc.abstractmethod
+    def value(self, coin: Any) -> int: ...
+
+    def grundy(self, heads: Heads, /) -> int:
+        return nim_sum(map(self.value, heads))
+
+
+class _Alone(_ByCoin):
+    def __init__(self, game: CoinTurning) -> None:
+        rules = Rules(lambda coin: (Sum(*set(others)) for others in game.turns(coin)))
+        self._values = AdaptiveValues(rules, current_budget(), None)
+
+    def value(self, coin: Any) -> int:
+        return self._values.of(coin)
+
+
+@attrs.frozen
+class MockTurtles(CoinTurning):
+    """Turn one, two or three coins, numbered from 0.
+
+    Coin *n* is worth whichever of 2n and 2n + 1 has an odd number of ones in binary.
+
+    >>> [cgt.grundy(MockTurtles(), frozenset({coin})) for coin in range(8)]
+    [1, 2, 4, 7, 8, 11, 13, 14]
+    """
+
+    def turns(self, coin: int, /) -> Iterator[tuple[int, ...]]:
+        yield ()
+        for one in range(coin):
+            yield (one,)
+            yield from ((other, one) for other in range(one))
+
+    def formula(self) -> Formula[Heads]:
+        return _Odious()
+
+
+class _Odious(_ByCoin):
+    def value(self, coin: int) -> int:
+        return 2 * coin + 1 - int(coin.bit_count() % 2)
+
+
+@attrs.frozen
+class Ruler(CoinTurning):
+    """Turn any run of consecutive coins, numbered from 1.
+
+    Coin *n* is worth the largest power of 2 that divides *n*.
+
+    >>> [cgt.grundy(Ruler(), frozenset({coin})) for coin in range(1, 9)]
+    [1, 2, 1, 4, 1, 2, 1, 8]
+    """
+
+    first: ClassVar[int] = 1
+
+    def turns(self, coin: int, /) -> Iterator[range]:
+        return (range(start, coin) for start in range(coin, 0, -1))
+
+    def formula(self) -> Formula[Heads]:
+        return _LowestBit()
+
+
+class _LowestBit(_ByCoin):
+    def value(self, coin: int) -> int:
+        return coin & -coin
+
+
+@attrs.frozen
+class Tartan(CoinTurning):
+    """The product of two coin-turning games, on coins ``(row, column)``.
+
+    A move picks a set of rows that is a move of one game, and of columns that is a move of the
+    other, and turns every coin where they cross. A coin is worth the nim product of its row's and
+    its column's values.
+
+    >>> cgt.grundy(Tartan(Ruler(), Ruler()), frozenset({(4, 8)}))
+    11
+    """
+
+    rows: CoinTurning
+    columns: CoinTurning
+
+    def __attrs_post_init__(self) -> None:
+        for factor in (self.rows, self.columns):
+            if CoinTurning not in type(factor).__mro__:
+                raise RulesError(f"{quote(factor)} is not a coin-turning game")
+
+    def turns(self, coin: tuple[Any, Any], /) -> Iterator[set[tuple[Any, Any]]]:
+        row, column = coin
+        for rows in map(tuple, self.rows.turns(row)):
+            for columns in self.columns.turns(column):
+                yield set(itertools.product((row, *rows), (column, *columns))) - {coin}
+
+    def _check_coin(self, coin: Any) -> None:
+        if not (isinstance(coin, tuple) and len(coin) == 2):
+            raise PositionError(f"a coin must be a row and a column, not {quote(coin)}")
+        self.rows._check_coin(coin[0])
+        self.columns._check_coin(coin[1])
+
+    def formula(self) -> Formula[Heads]:
+        return _Product(_by_coin(self.rows), _by_coin(self.columns))
+
+
+def _by_coin(game: CoinTurning) -> _ByCoin:
+    formula = find_formula(game)
+    return formula if isinstance(formula, _ByCoin) else _Alone(game)
+
+
+@attrs.frozen
+class _Product(_ByCoin):
+    rows: _ByCoin
+    columns: _ByCoin
+
+    def value(self, coin: tuple[Any, Any]) -> int:
+        return int(Nimber(self.rows.value(coin[0])) * Nimber(self.columns.value(coin[1])))

@@ -1,0 +1,52 @@
+"""Node Kayles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from cgt.core.game import Game
+from cgt.core.sums import Sum
+from cgt.games.toolkit.graphs import GraphLike, check_subset, components, read_graph
+from cgt.games.toolkit.pictured import Network, Pictured
+
+Vertices = frozenset[Any]
+
+
+class NodeKayles(Pictured, Game[Vertices, Sum[Vertices]]):
+    """Remove a vertex of an undirected graph, together with its neighbours.
+
+    A position is the frozenset of the vertices left, and a move gives the :class:`cgt.Sum` of its
+    connected parts. The game is PSPACE-complete, so there is no formula.
+
+    >>> cgt.grundy(NodeKayles([(1, 2), (2, 3), (3, 4), (4, 5)]))
+    3
+
+    :param graph: a mapping from vertices to their neighbours, a list of edges, or a networkx graph.
+    """
+
+    def __init__(self, graph: GraphLike) -> None:
+        adjacency = read_graph(graph).adjacency()
+        self._removed = {vertex: frozenset((vertex, *near)) for vertex, near in adjacency.items()}
+        self._rank = {vertex: rank for rank, vertex in enumerate(adjacency)}
+
+    def __repr__(self) -> str:
+        return f"<NodeKayles on {len(self._rank):,} vertices>"
+
+    def start(self) -> Vertices:
+        return frozenset(self._rank)
+
+    def moves(self, left: Vertices, /) -> Iterator[Sum[Vertices]]:
+        for vertex in sorted(left, key=self._rank.__getitem__):
+            yield Sum(*components(left - self._removed[vertex], self._removed.__getitem__))
+
+    def check_position(self, left: Vertices, /) -> None:
+        check_subset(left, self._rank, "vertices")
+
+    def _network(self, left: Vertices) -> Network:
+        rank = self._rank
+        edges = [(a, b, "") for a in rank for b in self._removed[a] if rank[a] < rank[b]]
+        return Network({vertex: "e" * (vertex in left) for vertex in rank}, edges)
+
+    def show(self, left: Vertices, /) -> str:
+        return f"{{{', '.join(map(str, sorted(left, key=self._rank.__getitem__)))}}}"

@@ -1,0 +1,1 @@
+"""Games in which Left and Right have different moves, such as Domineering."""

@@ -1,0 +1,102 @@
+"""Games of colouring a graph."""
+
+from __future__ import annotations
+
+import abc
+from typing import Any
+
+from cgt.core.errors import PositionError, quote
+from cgt.core.partizan import PartizanGame
+from cgt.core.sums import Sum
+from cgt.games.toolkit.bitgraph import BitGraph
+from cgt.games.toolkit.bitsets import members
+from cgt.games.toolkit.graphs import GraphLike
+from cgt.games.toolkit.pictured import Network, Pictured
+
+Open = tuple[int, ...]
+
+
+class _Colouring(Pictured, PartizanGame[Open]):
+    def __init__(self, graph: GraphLike) -> None:
+        self.graph = BitGraph(graph)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} on {len(self.graph.vertices):,} vertices>"
+
+    def start(self) -> Open:
+        return self.graph.full, self.graph.full
+
+    @abc.abstractmethod
+    def _coloured(self, own: int, other: int) -> list[Open]:
+        """Return the moves of the player who may colour ``own``, with that player's set first."""
+
+    @abc.abstractmethod
+    def _linked(self, vertices: int, left: int, right: int) -> int:
+        """Return the neighbours whose colouring can affect these vertices."""
+
+    def left_moves(self, position: Open, /) -> list[Open]:
+        return self._coloured(*position)
+
+    def right_moves(self, position: Open, /) -> list[Open]:
+        return [(left, right) for right, left in self._coloured(position[1], position[0])]
+
+    def canonical(self, position: Open, /) -> Open | Sum[Open]:
+        left, right = position
+        regions = self.graph.regions(left | right, lambda some: self._linked(some, left, right))
+        if len(regions) == 1:
+            return self.graph.fold(left, right)
+        return Sum(*[(left & region, right & region) for region in regions])
+
+    def check_position(self, position: Open, /) -> None:
+        if not (isinstance(position, tuple) and len(position) == 2):
+            raise PositionError(f"{quote(position)} is not Left's set of vertices and Right's")
+        for vertices in position:
+            self.graph.check(vertices)
+
+    def _network(self, position: Open) -> Network:
+        graph, names = self.graph, self.graph.names
+        left, right = (set(names(vertices)) for vertices in position)
+        colours = {v: ("", "l", "r", "e")[(v in left) + 2 * (v in right)] for v in graph.vertices}
+        pairs = ((v, graph.neighbours(v) & -v) for v in members(graph.full))
+        return Network(colours, [(names(v)[0], w, "") for v, later in pairs for w in names(later)])
+
+    def show(self, position: Open, /) -> str:
+        names: list[list[Any]] = [self.graph.names(vertices) for vertices in position]
+        return "Left {{{}}}, Right {{{}}}".format(*(", ".join(map(str, one)) for one in names))
+
+
+class Col(_Colouring):
+    """Colour a vertex in your colour, but not beside one of your own.
+
+    A position is the sets of a :class:`BitGraph` that Left and that Right may still colour. The
+    graph is a mapping, a list of edges, or a networkx graph.
+
+    >>> cgt.value(Col([(0, 1), (1, 2), (2, 0), (2, 3)]))
+    *
+    """
+
+    def _coloured(self, own: int, other: int) -> list[Open]:
+        near = self.graph.neighbours
+        return [(own & ~(vertex | near(vertex)), other & ~vertex) for vertex in members(own)]
+
+    def _linked(self, vertices: int, left: int, right: int) -> int:
+        near = self.graph.neighbours
+        return near(vertices & left) & left | near(vertices & right) & right
+
+
+class Snort(_Colouring):
+    """Colour a vertex in your colour, but not beside one of your opponent's.
+
+    Graphs and positions are as for :class:`Col`.
+
+    >>> cgt.value(Snort([(0, 1), (1, 2), (2, 3)]))
+    +-{2|1}
+    """
+
+    def _coloured(self, own: int, other: int) -> list[Open]:
+        near = self.graph.neighbours
+        return [(own ^ vertex, other & ~(vertex | near(vertex))) for vertex in members(own)]
+
+    def _linked(self, vertices: int, left: int, right: int) -> int:
+        near = self.graph.neighbours
+        return near(vertices & left) & right | near(vertices & right) & left

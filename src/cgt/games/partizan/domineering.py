@@ -1,0 +1,50 @@
+"""Domineering."""
+
+from __future__ import annotations
+
+from cgt.core.partizan import PartizanGame
+from cgt.core.sums import Sum
+from cgt.games.toolkit.boards import OnGrid
+
+
+class Domineering(OnGrid[int], PartizanGame[int]):
+    """Place a domino on two empty squares: Left vertically, and Right horizontally.
+
+    A position is the set of empty squares of a :class:`Grid`. The board is written as for a
+    :class:`BoardGame`.
+
+    >>> cgt.value(Domineering("..#|..#|...")), cgt.value(Domineering("4x2"))
+    ({1/2|-2}, Tiny(2))
+    """
+
+    letters = "."
+
+    def start(self) -> int:
+        return self._squares(".")
+
+    def left_moves(self, empty: int, /) -> list[int]:
+        return _placements(empty, self.grid.stride)
+
+    def right_moves(self, empty: int, /) -> list[int]:
+        return _placements(empty, 1)
+
+    def canonical(self, empty: int, /) -> int | Sum[int]:
+        grid = self.grid
+        empty &= grid.neighbours(empty)
+        regions = grid.regions(empty)
+        return min(grid._images(empty, empty)) if len(regions) == 1 else Sum(*regions)
+
+    def check_position(self, empty: int, /) -> None:
+        self.grid.check(empty)
+
+    def show(self, empty: int, /) -> str:
+        return self.grid.draw({".": empty}, "#")
+
+
+def _placements(empty: int, step: int) -> list[int]:
+    moves, starts, domino = [], empty & empty >> step, 1 | 1 << step
+    while starts:
+        square = starts & -starts
+        moves.append(empty ^ square * domino)
+        starts ^= square
+    return moves

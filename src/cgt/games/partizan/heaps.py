@@ -1,0 +1,54 @@
+"""Partizan games on numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import attrs
+
+from cgt.core.partizan import PartizanGame
+from cgt.core.sums import Sum
+from cgt.games.toolkit.checks import amount_set, check_number, check_numbers
+
+Cake = tuple[int, int]
+
+
+@attrs.frozen
+class PartizanSubtraction(PartizanGame[int]):
+    """Take from a heap one of the amounts ``left`` if you are Left, or else one of ``right``.
+
+    >>> [cgt.value(PartizanSubtraction({1, 3}, {2, 3}), heap) for heap in range(4)]
+    [0, 1, {1|0}, {0,{1|0}|0}]
+    """
+
+    left: tuple[int, ...] = attrs.field(converter=amount_set)
+    right: tuple[int, ...] = attrs.field(converter=amount_set)
+
+    def left_moves(self, heap: int, /) -> list[int]:
+        return [heap - amount for amount in self.left if amount <= heap]
+
+    def right_moves(self, heap: int, /) -> list[int]:
+        return [heap - amount for amount in self.right if amount <= heap]
+
+    def check_position(self, heap: int, /) -> None:
+        check_number(heap, "heap")
+
+
+@attrs.frozen
+class Cutcake(PartizanGame[Cake]):
+    """Cut a cake of ``(rows, columns)`` squares in two: Left between columns, Right between rows.
+
+    >>> cgt.value(Cutcake(), (2, 8))
+    3
+    """
+
+    def left_moves(self, cake: Cake, /) -> Iterator[Sum[Cake]]:
+        rows, columns = cake
+        return (Sum((rows, cut), (rows, columns - cut)) for cut in range(1, columns // 2 + 1))
+
+    def right_moves(self, cake: Cake, /) -> Iterator[Sum[Cake]]:
+        rows, columns = cake
+        return (Sum((cut, columns), (rows - cut, columns)) for cut in range(1, rows // 2 + 1))
+
+    def check_position(self, cake: Cake, /) -> None:
+        check_numbers(cake, "side", length=2, least=1)

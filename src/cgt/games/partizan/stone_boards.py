@@ -1,0 +1,147 @@
+"""Partizan games of pieces on a board. Left's are ``x``, and Right's are ``o``."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cgt.core.sums import Sum
+from cgt.games.toolkit.bitsets import members
+from cgt.games.toolkit.boards import BoardGame, Sets
+
+
+def _step(squares: int, offset: int) -> int:
+    return squares << offset if offset > 0 else squares >> -offset
+
+
+def _both_ways(*offsets: int) -> list[int]:
+    return [*offsets, *(-offset for offset in offsets)]
+
+
+class Clobber(BoardGame):
+    """Move a stone of yours on to an enemy stone beside it, which is removed.
+
+    A position is the sets ``(x, o)``.
+
+    >>> cgt.value(Clobber("ooo|.xo|.xx"))
+    ^*
+    """
+
+    letters = "xo"
+
+    def left_moves(self, position: Sets, /) -> Iterator[Sets]:
+        return self._captures(*position)
+
+    def right_moves(self, position: Sets, /) -> Iterator[Sets]:
+        return ((x, o) for o, x in self._captures(position[1], position[0]))
+
+    def _captures(self, own: int, enemy: int) -> Iterator[Sets]:
+        for offset in _both_ways(1, self.grid.stride):
+            for target in members(_step(own, offset) & enemy):
+                yield own ^ target ^ _step(target, -offset), enemy ^ target
+
+    def canonical(self, position: Sets, /) -> Sets | Sum[Sets]:
+        if not all(position):
+            return Sum()
+        return self.split(position) or self.grid.fold(*position, turns=True)
+
+
+class Amazons(BoardGame):
+    """Move an amazon as a chess queen, then have it burn a square that it could move on to.
+
+    A position is the sets ``(empty, x, o)``.
+
+    >>> cgt.value(Amazons(".#.|.#.|xo."))
+    -3/2
+    """
+
+    def left_moves(self, position: Sets, /) -> Iterator[Sets]:
+        empty, x, o = position
+        return ((rest, moved, o) for rest, moved in self._shots(empty, x))
+
+    def right_moves(self, position: Sets, /) -> Iterator[Sets]:
+        empty, x, o = position
+        return ((rest, x, moved) for rest, moved in self._shots(empty, o))
+
+    def _shots(self, empty: int, amazons: int) -> Iterator[tuple[int, int]]:
+        for amazon in members(amazons):
+            for target in self._reach(amazon, empty):
+                rest, moved = empty ^ amazon ^ target, amazons ^ amazon ^ target
+                for arrow in self._reach(target, rest):
+                    yield rest ^ arrow, moved
+
+    def _reach(self, start: int, empty: int) -> list[int]:
+        stride, squares = self.grid.stride, []
+        for offset in {1, stride - 1, stride, stride + 1}:
+            square = start
+            while square := square << offset & empty:
+                squares.append(square)
+            square = start
+            while square := square >> offset & empty:
+                squares.append(square)
+        return squares
+
+    def canonical(self, position: Sets, /) -> Sets | Sum[Sets]:
+        empty, x, o = position
+        if not (empty and x | o):
+            return Sum()
+        return self.split(position, diagonal=True) or self.grid.fold(*position, turns=True)
+
+
+class Konane(BoardGame):
+    """Jump a stone of yours over an enemy stone, which is removed, and go on straight if you like.
+
+    A position is the sets ``(empty, x, o)``.
+
+    >>> cgt.value(Konane("..xoxox.."))
+    -2
+    """
+
+    def left_moves(self, position: Sets, /) -> Iterator[Sets]:
+        return self._jumps(*position)
+
+    def right_moves(self, position: Sets, /) -> Iterator[Sets]:
+        empty, x, o = position
+        return ((rest, theirs, ours) for rest, ours, theirs in self._jumps(empty, o, x))
+
+    def _jumps(self, empty: int, own: int, enemy: int) -> Iterator[Sets]:
+        for offset in _both_ways(1, self.grid.stride):
+            for stone in members(own):
+                here, taken = stone, 0
+                while here := _step(over := _step(here, offset) & enemy, offset) & empty:
+                    taken |= over
+                    yield empty ^ stone ^ here ^ taken, own ^ stone ^ here, enemy ^ taken
+
+    def canonical(self, position: Sets, /) -> Sets | Sum[Sets]:
+        if not all(position):
+            return Sum()
+        return self.split(position) or self.grid.fold(*position, turns=True)
+
+
+class Fission(BoardGame):
+    """Replace a stone by two, on the empty squares either side: Left vertically, Right across.
+
+    The stones are ``x``, and belong to both. A position is the sets ``(empty, stones)``.
+
+    >>> cgt.value(Fission("..x.|....|....|...."))
+    -2
+    """
+
+    letters = ".x"
+
+    def left_moves(self, position: Sets, /) -> Iterator[Sets]:
+        return _fissions(position, self.grid.stride)
+
+    def right_moves(self, position: Sets, /) -> Iterator[Sets]:
+        return _fissions(position, 1)
+
+    def canonical(self, position: Sets, /) -> Sets | Sum[Sets]:
+        if not all(position):
+            return Sum()
+        return self.split(position) or self.grid.fold(*position)
+
+
+def _fissions(position: Sets, offset: int) -> Iterator[Sets]:
+    empty, stones = position
+    for stone in members(stones & empty << offset & empty >> offset):
+        changed = stone | stone << offset | stone >> offset
+        yield empty ^ changed, stones ^ changed

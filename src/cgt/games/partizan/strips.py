@@ -1,0 +1,93 @@
+"""Partizan games on one row, whose positions are text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import ClassVar
+
+import attrs
+
+from cgt.core.errors import NotationError, PositionError, quote
+from cgt.core.partizan import PartizanGame
+from cgt.core.sums import Sum
+from cgt.games.toolkit.boards import read_rows
+from cgt.games.toolkit.pictured import OnSquares
+
+
+@attrs.frozen(init=False)
+class _Strip(OnSquares, PartizanGame[str]):
+    _letters: ClassVar[str]
+    row: str
+
+    def __init__(self, row: str = "") -> None:
+        first, *others = read_rows(row, self._letters) or [""]
+        if others:
+            raise NotationError(f"{type(self).__name__} has one row, so there can be no row 2")
+        self.__attrs_init__(first)
+
+    def start(self) -> str:
+        return self.row
+
+    def check_position(self, row: str, /) -> None:
+        if not isinstance(row, str) or row.strip(self._letters):
+            raise PositionError(f"{quote(row)} is not a row of {' '.join(self._letters)}")
+
+    def show(self, row: str, /) -> str:
+        return row or "."
+
+
+class ToadsAndFrogs(_Strip):
+    """Step into the empty square ahead, or jump one opponent into the empty square beyond.
+
+    Toads (``t``) are Left's and go right; frogs (``f``) go left. A position is the row's text.
+
+    >>> cgt.value(ToadsAndFrogs("t.tf.f.ftf"))
+    {-1|-2}
+    """
+
+    _letters = "tf.#"
+
+    def left_moves(self, row: str, /) -> Iterator[str]:
+        return _swaps(row, r"tf?\.")
+
+    def right_moves(self, row: str, /) -> Iterator[str]:
+        return _swaps(row, r"\.t?f")
+
+    def canonical(self, row: str, /) -> str | Sum[str]:
+        # Two toads that face two frogs never move again, nor does what is stuck at an end.
+        parts = re.split(r"#|ttff|^f+|^t+ff|t+$|ttf+$", row)
+        return row if len(parts) == 1 else Sum(*filter(None, parts))
+
+
+def _swaps(row: str, pattern: str) -> Iterator[str]:
+    for found in re.finditer(pattern, row):
+        yield row[: found.start()] + found[0][::-1] + row[found.end() :]
+
+
+class TopplingDominoes(_Strip):
+    """Topple a domino of yours either way, which removes it and all on that side of it.
+
+    Dominoes are Left's (``l``), Right's (``r``) or either's (``e``). A position is the row's text.
+
+    >>> cgt.value(TopplingDominoes("leerl"))
+    {1|*,*2}
+    """
+
+    _letters = "lre"
+
+    def left_moves(self, row: str, /) -> Iterator[str]:
+        return _topplings(row, "r")
+
+    def right_moves(self, row: str, /) -> Iterator[str]:
+        return _topplings(row, "l")
+
+    def canonical(self, row: str, /) -> str:
+        return min(row, row[::-1])
+
+
+def _topplings(row: str, barred: str) -> Iterator[str]:
+    for index, domino in enumerate(row):
+        if domino != barred:
+            yield row[:index]
+            yield row[index + 1 :]

@@ -1,0 +1,74 @@
+"""Chopsticks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import attrs
+
+from cgt.core.errors import RulesError, quote
+from cgt.core.game import Game
+from cgt.core.outcome import Outcome
+from cgt.games.toolkit.checks import check_numbers, check_parameter
+
+Hands = tuple[int, int, int, int]
+
+
+@attrs.frozen(kw_only=True)
+class Chopsticks(Game[Hands]):
+    """Add the fingers of one of your hands to one of the opponent's, or share yours out anew.
+
+    A hand with no fingers is dead, and whoever has two dead hands has lost. A position is the
+    mover's two hands and then the opponent's, and the order within a pair does not count.
+
+    >>> solution = cgt.solve(Chopsticks(rollover=False, split_may_empty=True))
+    >>> solution.outcome, solution.distance
+    (Outcome.LOSS, 26)
+    """
+
+    fingers: int = 5
+    """The count at which a hand dies."""
+    rollover: bool = True
+    """Whether a larger count goes round again. Otherwise it kills the hand too."""
+    splits: bool = True
+    """Whether you may share your fingers out into a different pair, reviving a hand if need be."""
+    split_may_empty: bool = False
+    """Whether such a split may leave a hand dead."""
+
+    def __attrs_post_init__(self) -> None:
+        check_parameter(self.fingers, "the number of fingers", 2)
+        for option in (self.rollover, self.splits, self.split_may_empty):
+            if option not in (True, False):
+                raise RulesError(f"a variant must be True or False, not {quote(option)}")
+
+    def start(self) -> Hands:
+        return 1, 1, 1, 1
+
+    def moves(self, hands: Hands, /) -> Iterator[Hands]:
+        a, b, c, d = hands
+        for mine in (a, b):
+            if mine and c:
+                yield self._hit(c + mine), d, a, b
+            if mine and d:
+                yield c, self._hit(d + mine), a, b
+        for fewer in range(0 if self.split_may_empty else 1, (a + b) // 2 + 1):
+            if self.splits and fewer != min(a, b) and a + b - fewer < self.fingers:
+                yield c, d, fewer, a + b - fewer
+
+    def _hit(self, count: int) -> int:
+        return count % self.fingers if self.rollover or count < self.fingers else 0
+
+    def result(self, hands: Hands, /) -> Outcome | None:
+        if not (hands[0] or hands[1]):
+            return Outcome.LOSS
+        return None if hands[2] or hands[3] else Outcome.WIN
+
+    def canonical(self, hands: Hands, /) -> Hands:
+        a, b, c, d = hands
+        return min(a, b), max(a, b), min(c, d), max(c, d)
+
+    def check_position(self, hands: Hands, /) -> None:
+        check_numbers(hands, "hand", length=4, most=self.fingers - 1)
+
+    def show(self, hands: Hands, /) -> str:
+        return "{}-{} to play against {}-{}".format(*hands)

@@ -1,0 +1,103 @@
+"""Connect Four."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import attrs
+
+from cgt.core.errors import PositionError, quote
+from cgt.core.game import Game
+from cgt.core.outcome import Outcome
+from cgt.games.toolkit.checks import check_parameter
+from cgt.games.toolkit.lines import has_line
+from cgt.games.toolkit.pictured import OnSquares
+
+
+@attrs.frozen
+class ConnectFour(OnSquares, Game[int]):
+    """Drop a disc into a column; four in a line win, and a full board is a draw.
+
+    A position is one integer, with ``rows + 1`` bits for each column. From the bottom up they are 1
+    for a disc of the player to move and 0 for the other's, and then a 1 that marks the top.
+    Central columns are tried first, and mirror images count as one position.
+
+    >>> game = ConnectFour(4, 2)
+    >>> print(game.show(game.after([1, 1, 2])))
+    .O..
+    .XX.
+    """
+
+    columns: int = 7
+    rows: int = 6
+    _bottom: int = attrs.field(init=False, repr=False, eq=False)
+    _centre_first: tuple[int, ...] = attrs.field(init=False, repr=False, eq=False)
+
+    def __attrs_post_init__(self) -> None:
+        check_parameter(self.columns, "the number of columns", 1)
+        check_parameter(self.rows, "the number of rows", 1)
+        order = sorted(range(self.columns), key=lambda column: abs(2 * column + 1 - self.columns))
+        object.__setattr__(self, "_centre_first", tuple(order))
+        object.__setattr__(self, "_bottom", sum(1 << c * (self.rows + 1) for c in order))
+
+    def start(self) -> int:
+        return self._bottom
+
+    def after(self, columns: list[int]) -> int:
+        """Return the position after discs are dropped into these columns, counted from 0."""
+        board = self.start()
+        for column in columns:
+            playing = column in range(self.columns) and self.result(board) is None
+            if not (playing and self._top(board, self._discs(board), column)):
+                raise PositionError(f"column {quote(column)} cannot be played in {quote(columns)}")
+            board = (board ^ self._discs(board)) + self._top(board, self._discs(board), column)
+        return board
+
+    def _discs(self, board: int) -> int:
+        """Return the squares below each column's mark."""
+        below = board >> 1 & self._bottom * ((1 << self.rows) - 1)
+        for doubling in range((self.rows - 1).bit_length()):
+            step = 1 << doubling
+            below |= below >> step & self._bottom * ((1 << self.rows - step) - 1)
+        return below
+
+    def _top(self, board: int, discs: int, column: int) -> int:
+        return board & ~discs & (1 << self.rows) - 1 << column * (self.rows + 1)
+
+    def moves(self, board: int, /) -> Iterator[int]:
+        discs = self._discs(board)
+        for column in self._centre_first:
+            if top := self._top(board, discs, column):
+                yield (board ^ discs) + top
+
+    def result(self, board: int, /) -> Outcome | None:
+        discs = self._discs(board)
+        if has_line(discs & ~board, self.rows + 1, 4):
+            return Outcome.LOSS
+        return Outcome.DRAW if discs.bit_count() == self.columns * self.rows else None
+
+    def canonical(self, board: int, /) -> int:
+        height, mirrored = self.rows + 1, 0
+        for column in range(self.columns):
+            mirrored = mirrored << height | board >> column * height & (1 << height) - 1
+        return min(board, mirrored)
+
+    def tier(self, board: int, /) -> int:
+        return self._discs(board).bit_count()
+
+    def check_position(self, board: int, /) -> None:
+        fits = isinstance(board, int) and 0 <= board < 1 << self.columns * (self.rows + 1)
+        if not fits or (board & ~self._discs(board)).bit_count() != self.columns:
+            raise PositionError(f"{quote(board)} is not a board of {self!r}; see its after()")
+        if (board & self._discs(board)).bit_count() != self.tier(board) // 2:
+            raise PositionError(f"the players have not taken turns in {quote(board)}")
+
+    def show(self, board: int, /) -> str:
+        discs = self._discs(board)
+        marks = "OX" if self.tier(board) % 2 == 0 else "XO"
+
+        def mark(bit: int) -> str:
+            return marks[board >> bit & 1] if discs >> bit & 1 else "."
+
+        starts = range(0, self.columns * (self.rows + 1), self.rows + 1)
+        return "\n".join("".join(mark(s + r) for s in starts) for r in reversed(range(self.rows)))

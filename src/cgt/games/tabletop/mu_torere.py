@@ -1,0 +1,61 @@
+"""Mū Tōrere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import attrs
+
+from cgt.core.errors import PositionError, quote
+from cgt.core.game import Game
+from cgt.games.toolkit.checks import check_numbers
+from cgt.games.toolkit.pictured import Pictured
+
+Points = tuple[int, ...]
+
+_RING = _CENTRE = 8
+
+
+@attrs.frozen
+class MuTorere(Pictured, Game[Points]):
+    """The Māori game of sliding a stone into the one empty point; whoever is blocked loses.
+
+    Eight points make a ring round a centre. A stone moves to the next point or out of the centre,
+    and into the centre only if an opponent's stone is beside it. A position is the ring, the
+    centre, and whose turn it is, with 1 for X, -1 for O and 0 for the empty point.
+
+    >>> solution = cgt.solve(MuTorere())
+    >>> solution.outcome, sum(solution.counts.values())
+    (Outcome.DRAW, 43)
+    """
+
+    def start(self) -> Points:
+        return 1, 1, 1, 1, -1, -1, -1, -1, 0, 1
+
+    def moves(self, points: Points, /) -> Iterator[Points]:
+        empty, mover = points.index(0), points[-1]
+        for point in range(_RING + 1):
+            beside = (point - 1) % _RING, (point + 1) % _RING
+            if empty == _CENTRE:
+                free = -mover in (points[beside[0]], points[beside[1]])
+            else:
+                free = point == _CENTRE or empty in beside
+            if points[point] == mover and free:
+                board = list(points[:-1])
+                board[point], board[empty] = 0, mover
+                yield *board, -mover
+
+    def canonical(self, points: Points, /) -> Points:
+        mover, turns = points[-1], ((first, way) for first in range(_RING) for way in (1, -1))
+        rings = (
+            tuple(mover * points[(a + way * i) % _RING] for i in range(_RING)) for a, way in turns
+        )
+        return *min(rings), mover * points[_CENTRE], 1
+
+    def check_position(self, points: Points, /) -> None:
+        check_numbers(points, "number", length=10, least=-1, most=1)
+        if not (points[:-1].count(1) == points[:-1].count(-1) == 4 and points[-1]):
+            raise PositionError(f"{quote(points)} is not four stones each and a player to move")
+
+    def show(self, points: Points, /) -> str:
+        return "{0} {1} {2}\n{7} {8} {3}\n{6} {5} {4}".format(*(".XO"[stone] for stone in points))

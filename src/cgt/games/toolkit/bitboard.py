@@ -1,0 +1,138 @@
+"""Sets of squares as the bits of an integer."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from cgt.core.errors import PositionError, quote
+from cgt.games.toolkit.bitsets import members, union_of
+from cgt.games.toolkit.checks import check_parameter
+
+
+class Grid:
+    """A rectangular board, on which a set of squares is an integer.
+
+    The square in a row and a column, counted from the top left, is bit ``row * stride + column``.
+    Each row ends in a spare bit, so a shift by 1 or by ``stride`` is a step that cannot wrap round.
+
+    >>> grid = Grid(2, 3)
+    >>> [grid.draw({"x": region}, ".") for region in grid.regions(0b101_0_001)]
+    ['x..\\nx..', '...\\n..x']
+    """
+
+    rows: int
+    """The number of rows."""
+    columns: int
+    """The number of columns."""
+    stride: int
+    """How many bits lie between a square and the one below it."""
+    full: int
+    """All the squares."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        check_parameter(rows, "the number of rows", 1)
+        check_parameter(columns, "the number of columns", 1)
+        self.rows, self.columns, self.stride = rows, columns, columns + 1
+        self._size = rows * self.stride
+        self.full = ((1 << self._size) - 1) // ((1 << self.stride) - 1) * ((1 << columns) - 1)
+        self._reflect = union_of(self._size, self._reflections)
+        self._transpose = union_of(self._size, self._transposed)
+
+    def __repr__(self) -> str:
+        return f"Grid({self.rows}, {self.columns})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Grid, (self.rows, self.columns)
+
+    def check(self, squares: object) -> None:
+        """Raise :class:`cgt.PositionError` unless this is a set of the board's squares."""
+        if not isinstance(squares, int) or squares & ~self.full:
+            raise PositionError(
+                f"{quote(squares)} is not a set of squares of a {self.rows}x{self.columns} board"
+            )
+
+    @staticmethod
+    def squares(squares: int) -> Iterator[int]:
+        """Yield each square of a set, as a set of its own."""
+        return members(squares)
+
+    def neighbours(self, squares: int) -> int:
+        """Return the squares that share a side with any of these."""
+        stride = self.stride
+        return (squares << 1 | squares >> 1 | squares << stride | squares >> stride) & self.full
+
+    def regions(self, squares: int, *, diagonal: bool = False) -> list[int]:
+        """Return the connected parts of a set. With ``diagonal``, corners connect too."""
+        stride, regions = self.stride, []
+        while squares:
+            region, grown = 0, squares & -squares
+            while grown != region:
+                region = grown
+                # A carry runs along a whole row at once.
+                wide = region >> 1 | squares + region ^ squares | region
+                if diagonal:
+                    wide = (tall := wide & squares) << 1 | tall | tall >> 1
+                else:
+                    wide &= squares
+                grown = (wide | wide << stride | wide >> stride) & squares
+            regions.append(region)
+            squares ^= region
+        return regions
+
+    def fold(self, *sets: int, turns: bool = False) -> tuple[int, ...]:
+        """Return the same tuple for sets that differ only by a shift or a reflection of them all.
+
+        With ``turns``, quarter turns count too, where the board has room for them.
+        """
+        shape = functools.reduce(operator.or_, sets)
+        images = [self._images(squares, shape) for squares in sets]
+        best = min(zip(*images, strict=True))
+        if turns and not functools.reduce(operator.or_, best) & ~self._square:
+            turned = self.fold(*map(self._transpose, best))
+            return min(best, turned)
+        return best
+
+    def draw(self, pieces: Mapping[str, int], blank: str) -> str:
+        """Return the board as text, given a letter for each set and one for the other squares."""
+
+        def letter(bit: int) -> str:
+            return next((name for name, squares in pieces.items() if squares >> bit & 1), blank)
+
+        starts = range(0, self._size, self.stride)
+        return "\n".join("".join(letter(bit + c) for c in range(self.columns)) for bit in starts)
+
+    @functools.cached_property
+    def _square(self) -> int:
+        side = min(self.rows, self.columns)
+        return sum((1 << side) - 1 << row * self.stride for row in range(side))
+
+    def _transposed(self, bit: int) -> int:
+        row, column = divmod(bit, self.stride)
+        return 1 << column * self.stride + row
+
+    def _reflections(self, bit: int) -> int:
+        """Return a square's three mirror images and its column, side by side in one integer."""
+        row, column = divmod(bit, self.stride)
+        down, across = (self.rows - 1 - row) * self.stride, self.columns - 1 - column
+        places = row * self.stride + across, down + column, down + across, column
+        return sum(1 << place + index * self._size for index, place in enumerate(places))
+
+    def _images(self, squares: int, shape: int) -> tuple[int, int, int, int]:
+        """Return a set's reflections, shifted as far as puts those of ``shape`` in the corner."""
+        if not squares:
+            return 0, 0, 0, 0
+        size, stride, full = self._size, self.stride, self.full
+        images = self._reflect(squares)
+        columns = (images if shape == squares else self._reflect(shape)) >> 3 * size
+        left, right = (columns & -columns).bit_length() - 1, self.columns - columns.bit_length()
+        top = ((shape & -shape).bit_length() - 1) // stride * stride
+        bottom = (size - shape.bit_length()) // stride * stride
+        return (
+            squares >> top + left,
+            (images & full) >> top + right,
+            (images >> size & full) >> bottom + left,
+            (images >> 2 * size & full) >> bottom + right,
+        )

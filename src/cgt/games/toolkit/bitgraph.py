@@ -1,0 +1,128 @@
+"""Sets of a graph's vertices as the bits of an integer."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from cgt.core.errors import PositionError, quote
+from cgt.games.toolkit.bitsets import members, union_of
+from cgt.games.toolkit.graphs import GraphLike, read_graph
+
+# Past these, trying every symmetry on every position would cost more than it saves.
+_MOST_SYMMETRIES = 48
+_MOST_STEPS = 200_000
+
+
+class BitGraph:
+    """An undirected graph, on which a set of vertices is an integer.
+
+    >>> path = BitGraph([("a", "b"), ("b", "c")])
+    >>> path.names(path.neighbours(0b010)), path.regions(0b101), path.fold(0b100)
+    (['a', 'c'], [1, 4], (1,))
+
+    :param graph: a mapping from vertices to their neighbours, a list of edges, or a networkx graph.
+    """
+
+    vertices: tuple[Any, ...]
+    """The vertex that each bit stands for."""
+    full: int
+    """All the vertices."""
+
+    def __init__(self, graph: GraphLike) -> None:
+        self._adjacency = read_graph(graph).adjacency()
+        self.vertices = tuple(self._adjacency)
+        self.full = (1 << len(self.vertices)) - 1
+        bits = {vertex: 1 << index for index, vertex in enumerate(self.vertices)}
+        self._near = [sum(bits[other] for other in near) for near in self._adjacency.values()]
+        self._neighbours = union_of(len(bits), self._near.__getitem__)
+
+    def __repr__(self) -> str:
+        return f"<BitGraph of {len(self.vertices):,} vertices>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BitGraph, (self._adjacency,)
+
+    def check(self, vertices: object) -> None:
+        """Raise :class:`cgt.PositionError` unless this is a set of the graph's vertices."""
+        if not isinstance(vertices, int) or vertices & ~self.full:
+            raise PositionError(f"{quote(vertices)} is not a set of the graph's vertices, as bits")
+
+    @staticmethod
+    def members(vertices: int) -> Iterator[int]:
+        """Yield each vertex of a set, as a set of its own."""
+        return members(vertices)
+
+    def names(self, vertices: int) -> list[Any]:
+        """Return the vertices of a set as the graph names them."""
+        return [self.vertices[vertex.bit_length() - 1] for vertex in members(vertices)]
+
+    def neighbours(self, vertices: int) -> int:
+        """Return the vertices that an edge joins to any of these."""
+        return self._neighbours(vertices)
+
+    def regions(self, vertices: int, neighbours: Callable[[int], int] | None = None) -> list[int]:
+        """Return the connected parts of a set. Give ``neighbours`` if only some edges count."""
+        regions, near = [], neighbours or self._neighbours
+        while vertices:
+            region = edge = vertices & -vertices
+            while edge := near(edge) & vertices & ~region:
+                region |= edge
+            regions.append(region)
+            vertices ^= region
+        return regions
+
+    def fold(self, *sets: int) -> tuple[int, ...]:
+        """Return the same tuple for sets that a symmetry of the graph maps to one another.
+
+        Of a graph that has more than 48 symmetries, a subgroup is used.
+        """
+        shifts, mapped = self._symmetries
+        full, images = self.full, [mapped(vertices) for vertices in sets]
+        return min(
+            zip(*[[all_ >> shift & full for shift in shifts] for all_ in images], strict=True)
+        )
+
+    @functools.cached_property
+    def _symmetries(self) -> tuple[range, Callable[[int], int]]:
+        """Return where each image lies in one long integer, and the function that gives that."""
+        size, group = len(self.vertices), _automorphisms(self._near)
+        shifts = range(0, max(1, size) * len(group), max(1, size))
+        placed = list(zip(group, shifts, strict=True))
+        return shifts, union_of(size, lambda v: sum(image[v] << shift for image, shift in placed))
+
+
+def _automorphisms(near: list[int]) -> list[list[int]]:
+    """Return a group of symmetries, each as the bit that each vertex goes to.
+
+    It frees the vertices from the last to the first, and stops at the last group that it could
+    list.
+    """
+    identity = [1 << vertex for vertex in range(len(near))]
+    group, steps = [identity], _MOST_STEPS
+    for fixed in reversed(range(len(near))):
+        found: list[list[int]] = []
+        stack = [identity[:fixed]]
+        while stack:
+            image = stack.pop()
+            steps -= len(near)
+            if steps < 0 or len(found) > _MOST_SYMMETRIES:
+                return group
+            if len(image) == len(near):
+                found.append(image)
+            else:
+                stack += ([*image, target] for target in _targets(near, image))
+        group = found if len(found) <= _MOST_SYMMETRIES else group
+    return group
+
+
+def _targets(near: list[int], image: list[int]) -> Iterator[int]:
+    """Yield where the next vertex can go, given where the earlier ones have."""
+    vertex, used = len(image), sum(image)
+    wanted = sum(bit for earlier, bit in enumerate(image) if near[vertex] >> earlier & 1)
+    for target, around in enumerate(near):
+        alike = around.bit_count() == near[vertex].bit_count()
+        same_loop = around >> target & 1 == near[vertex] >> vertex & 1
+        if alike and same_loop and around & used == wanted and not used >> target & 1:
+            yield 1 << target

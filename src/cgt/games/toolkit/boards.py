@@ -1,0 +1,122 @@
+"""What the partizan games on a board have in common."""
+
+from __future__ import annotations
+
+import functools
+import operator
+import re
+from typing import Any, ClassVar, Generic, TypeVar
+
+from cgt.core.errors import NotationError, PositionError, quote
+from cgt.core.partizan import PartizanGame
+from cgt.core.sums import Sum
+from cgt.games.toolkit.bitboard import Grid
+from cgt.games.toolkit.pictured import OnSquares
+
+P = TypeVar("P")
+Sets = tuple[int, ...]
+
+_MOST_SQUARES = 10_000
+
+
+def read_rows(text: str, letters: str) -> list[str]:
+    """Return the rows of a board in lower case. Bars or line breaks part them."""
+    if not isinstance(text, str):
+        raise NotationError(f"a board must be text, such as '..|..', and not {quote(text)}")
+    lines = [line.strip().strip("|") for line in text.lstrip("\ufeff").strip().splitlines()]
+    rows = ["".join(row.split()).lower() for line in lines for row in line.split("|")]
+    for number, row in enumerate(rows, 1):
+        if unknown := next((letter for letter in row if letter not in letters), None):
+            known = " ".join(letters)
+            raise NotationError(f"row {number} has {unknown!r}, which is not one of {known}")
+        if len(row) != len(rows[0]):
+            raise NotationError(
+                f"row {number} has {len(row)} squares, but row 1 has {len(rows[0])}"
+            )
+    return rows
+
+
+def _read_board(text: str, letters: str) -> list[str]:
+    size = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", str(text))  # noqa: RUF001
+    rows = [] if size else read_rows(text, letters)
+    height, width = map(int, size.groups()) if size else (len(rows), len("".join(rows[:1])))
+    if not 0 < height * width <= _MOST_SQUARES:
+        raise NotationError(f"a board must have from 1 to {_MOST_SQUARES:,} squares")
+    return rows or ["." * width] * height
+
+
+class OnGrid(OnSquares, Generic[P]):
+    letters: ClassVar[str]
+
+    def __init__(self, board: str) -> None:
+        self._rows = _read_board(board, "".join(dict.fromkeys(self.letters.lower() + ".#")))
+        self.grid = Grid(len(self._rows), len(self._rows[0]))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({'|'.join(self._rows)!r})"
+
+    def __eq__(self, other: Any) -> bool:
+        return type(other) is type(self) and self._rows == other._rows
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._rows))
+
+    def _squares(self, letter: str) -> int:
+        cells = " ".join(self._rows)
+        return sum(1 << bit for bit, cell in enumerate(cells) if cell == letter.lower())
+
+
+class BoardGame(OnGrid[Sets], PartizanGame[Sets]):
+    """A base for partizan games on a :class:`Grid`, which reads, shows and splits boards.
+
+    A position has a set of squares for each of the :attr:`letters`. Write the two kinds of move.
+
+    >>> class Pushing(BoardGame):  # Step into an empty square: Left to the right, Right back.
+    ...     def left_moves(self, position):
+    ...         empty, x, o = position
+    ...         for to in self.grid.squares(x << 1 & empty):
+    ...             yield empty ^ to ^ to >> 1, x ^ to ^ to >> 1, o
+    ...     def right_moves(self, position):
+    ...         empty, x, o = position
+    ...         for to in self.grid.squares(o >> 1 & empty):
+    ...             yield empty ^ to ^ to << 1, x, o ^ to ^ to << 1
+    >>> cgt.value(Pushing("x.o|x.."))
+    2*
+
+    :param board: rows parted by ``|`` or line breaks, with ``.`` for empty and ``#`` for blocked.
+        Letter case and spaces do not count. ``"3x4"`` is an empty board of 3 rows.
+    :raises cgt.NotationError: naming a row that is ragged or has an unknown character.
+    """
+
+    grid: Grid
+    """The board."""
+    letters: ClassVar[str] = ".xo"
+    """What each set of a position holds."""
+
+    def start(self) -> Sets:
+        return tuple(map(self._squares, self.letters))
+
+    def split(self, position: Sets, *, diagonal: bool = False) -> Sum[Sets] | None:
+        """Return the sum of a position's regions, or ``None`` if it is all one.
+
+        A region is a connected set of the squares that the position holds.
+        """
+        regions = self.grid.regions(functools.reduce(operator.or_, position), diagonal=diagonal)
+        if len(regions) == 1:
+            return None
+        return Sum(*[tuple([squares & region for squares in position]) for region in regions])
+
+    def check_position(self, position: Sets, /) -> None:
+        if not (isinstance(position, tuple) and len(position) == len(self.letters)):
+            raise PositionError(
+                f"{quote(position)} is not a tuple with a set of squares for each of "
+                f"{' '.join(self.letters)}; a board's text goes in {type(self).__name__}(...)"
+            )
+        for squares in position:
+            self.grid.check(squares)
+        if sum(position) != functools.reduce(operator.or_, position):
+            raise PositionError(f"a square is in two of the sets of {quote(position)}")
+
+    def show(self, position: Sets, /) -> str:
+        blank = "#" if "." in self.letters else "."
+        return self.grid.draw(dict(zip(self.letters, position, strict=True)), blank)

@@ -1,0 +1,57 @@
+"""A game given by its graph."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TypeVar
+
+from cgt.core.errors import PositionError, RulesError, quote
+from cgt.core.game import Game
+from cgt.core.outcome import Outcome
+from cgt.games.toolkit.graphs import read_graph
+
+V = TypeVar("V", bound=Hashable)
+
+
+class GraphGame(Game[V]):
+    """Move a token along the edges of a directed graph. A position is a vertex.
+
+    >>> game = GraphGame({"a": ["b", "tie"], "b": ["a"]}, results={"tie": cgt.Outcome.DRAW})
+    >>> cgt.solve(game, "a").outcome
+    Outcome.DRAW
+
+    :param mapping: the vertices one move away from each vertex, or a list of edges, or a networkx
+        graph. It is copied.
+    :param results: the vertices at which play ends, each with its outcome for the player to move
+        there. Any other vertex without edges is a loss.
+    :raises cgt.RulesError: if an edge leads to a vertex that is in neither.
+    """
+
+    def __init__(
+        self,
+        mapping: Mapping[V, Iterable[V]] | Iterable[tuple[V, V]],
+        results: Mapping[V, Outcome] | None = None,
+    ) -> None:
+        if not isinstance(results, Mapping | None):
+            raise RulesError(f"results must be a mapping from vertices, not {quote(results)}")
+        self._results = dict(results or {})
+        for vertex, result in self._results.items():
+            if not isinstance(result, Outcome):
+                raise RulesError(
+                    f"the result at {quote(vertex)} is {quote(result)}, not an Outcome"
+                )
+        graph = read_graph(mapping, directed=True, extra=self._results)
+        self._edges: dict[V, tuple[V, ...]] = graph.adjacency(directed=True)
+
+    def __repr__(self) -> str:
+        return f"<GraphGame of {len(self._edges):,} vertices>"
+
+    def moves(self, vertex: V, /) -> tuple[V, ...]:
+        return self._edges[vertex]
+
+    def result(self, vertex: V, /) -> Outcome | None:
+        return self._results.get(vertex)
+
+    def check_position(self, vertex: V, /) -> None:
+        if vertex not in self._edges:
+            raise PositionError(f"the graph has no vertex {quote(vertex)}")

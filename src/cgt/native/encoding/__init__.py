@@ -1,0 +1,1 @@
+"""The link between a game's rules and the engines: positions as keys, and moves in batches."""

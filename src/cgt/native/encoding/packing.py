@@ -1,0 +1,145 @@
+"""Packing rows of 64-bit lanes into keys of as few words as they need."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import attrs
+import numpy as np
+
+from cgt.native.runtime.arrays import Array
+from cgt.native.runtime.kernel import kernel
+
+_ROWS = 1 << 16
+_HALF = np.uint64(32)
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Layout(NamedTuple):
+    """Where each 64-bit lane of a position lies in its key, as an offset from ``low``."""
+
+    low: Array
+    mask: Array
+    word: Array
+    shift: Array
+
+
+@kernel
+def unpack(layout: Layout, keys: Array, start: int, count: int, rows: Array) -> None:
+    for lane in range(rows.shape[1]):
+        low, mask = layout.low[lane], layout.mask[lane]
+        word, shift = layout.word[lane], layout.shift[lane]
+        for row in range(count):
+            rows[row, lane] = (keys[start + row, word] >> shift & mask) + low
+
+
+@kernel
+def pack(layout: Layout, rows: Array, count: int, keys: Array, hashes: Array) -> bool:
+    """Pack and hash rows, and tell whether they all fit. The hash is the same in any layout."""
+    excess = np.uint64(0)
+    for row in range(count):
+        hashes[row] = _GOLDEN
+    for word in range(keys.shape[1]):
+        for row in range(count):
+            keys[row, word] = 0
+    for lane in range(rows.shape[1]):
+        low, mask = layout.low[lane], layout.mask[lane]
+        word, shift = layout.word[lane], layout.shift[lane]
+        for row in range(count):
+            value = rows[row, lane]
+            excess |= value - low & ~mask
+            keys[row, word] |= value - low << shift
+            mixed = (hashes[row] ^ value) * _GOLDEN
+            hashes[row] = mixed ^ mixed >> _HALF
+    for row in range(count):
+        hashes[row] = hashes[row] * _GOLDEN >> _HALF
+    return bool(excess == 0)
+
+
+def lay_out(lows: list[int], highs: list[int]) -> tuple[Layout, int]:
+    """Return a layout for lanes within these signed bounds, and the number of words in a key."""
+    widths = [
+        max(high, ~low).bit_length() + 1 if low < 0 else high.bit_length()
+        for low, high in zip(lows, highs, strict=True)
+    ]
+    words: list[list[int]] = [[]]
+    for lane in sorted(range(len(widths)), key=widths.__getitem__, reverse=True):
+        fitting = (word for word in words if sum(widths[i] for i in word) + widths[lane] <= 64)
+        if (word := next(fitting, None)) is None:
+            words.append(word := [])
+        word.append(lane)
+    layout = Layout(*np.zeros((4, len(widths)), np.uint64))
+    for index, word in enumerate(words):
+        # Spare bits cost nothing, and put off the next repacking.
+        spare, shift = (64 - sum(widths[lane] for lane in word)) // max(1, len(word)), 0
+        for lane in word:
+            bits = widths[lane] + spare
+            layout.low[lane] = (1 << 64) - (1 << bits - 1) if lows[lane] < 0 else 0
+            layout.mask[lane] = (1 << bits) - 1
+            layout.word[lane], layout.shift[lane] = index, shift % 64
+            shift += bits
+    return layout, len(words)
+
+
+@attrs.frozen(slots=False)
+class Packing:
+    """Lanes packed into keys, first lane highest, so that keys sort alike under every packing.
+
+    A key of one word is a ``uint64``. A longer one is its words as big-endian bytes.
+    """
+
+    fields: tuple[tuple[int, int], ...]
+    """For each lane, the bits of its magnitude, and 1 if it may be negative."""
+
+    @staticmethod
+    def of(rows: Array) -> Packing:
+        columns = (column.view(np.int64) for column in rows.T)
+        bounds = ((int(column.min(initial=0)), int(column.max(initial=0))) for column in columns)
+        return Packing(tuple((max(high, ~low).bit_length(), int(low < 0)) for low, high in bounds))
+
+    @staticmethod
+    def common(packings: Iterable[Packing]) -> Packing:
+        lanes = zip(*{packing.fields for packing in packings}, strict=True)
+        return Packing(tuple((max(b for b, _ in lane), max(s for _, s in lane)) for lane in lanes))
+
+    @functools.cached_property
+    def layout(self) -> Layout:
+        layout, word, shift = Layout(*np.zeros((4, len(self.fields)), np.uint64)), 0, 0
+        for lane, (bits, signed) in reversed(list(enumerate(self.fields))):
+            if shift + bits + signed > 64:
+                word, shift = word + 1, 0
+            layout.low[lane] = (1 << 64) - (1 << bits) if signed else 0
+            layout.mask[lane] = (1 << bits + signed) - 1
+            layout.word[lane], layout.shift[lane] = word, shift % 64
+            shift += bits + signed
+        layout.word[:] = word - layout.word
+        return layout
+
+    @property
+    def words(self) -> int:
+        return int(self.layout.word.max(initial=0)) + 1
+
+    @property
+    def dtype(self) -> Any:
+        return np.dtype(np.uint64 if self.words == 1 else f"S{8 * self.words}")
+
+    def holds(self, other: Packing) -> bool:
+        return Packing.common([self, other]) == self
+
+    def pack(self, rows: Array) -> Array:
+        keys, hashes = np.empty((len(rows), self.words), np.uint64), np.empty(_ROWS, np.uint64)
+        for start in range(0, len(rows), _ROWS):
+            some = rows[start : start + _ROWS]
+            pack(self.layout, some, len(some), keys[start:], hashes)
+        return (keys if self.words == 1 else keys.astype(">u8").view(self.dtype)).reshape(-1)
+
+    def unpack(self, keys: Array) -> Array:
+        words = np.array(keys if self.words == 1 else keys.view(">u8"), np.uint64)
+        rows = np.empty((len(keys), len(self.fields)), np.uint64)
+        unpack(self.layout, words.reshape(-1, self.words), 0, len(keys), rows)
+        return rows
+
+    def convert(self, keys: Array, source: Packing) -> Array:
+        return keys if source == self else self.pack(source.unpack(keys))

@@ -1,0 +1,1 @@
+"""Retrograde analysis of a game whose whole graph fits in memory."""

@@ -1,0 +1,126 @@
+"""Numbering positions: their packed keys in order, and a hash table over them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cgt.core.budget import Budget
+from cgt.core.errors import LimitError
+from cgt.native.encoding.kernels import Batch
+from cgt.native.encoding.packing import lay_out, pack, unpack
+from cgt.native.graph import kernels
+from cgt.native.runtime import arrays
+from cgt.native.runtime.arrays import Array
+
+MOST_POSITIONS = (1 << 31) - 1
+"""An edge has 31 bits for an id."""
+_FULLEST = 0.8
+_ROWS = 1 << 14
+_NEAR = 1 << 10
+
+
+class Index:
+    """No ranges are declared: when a position does not fit the keys, they are all packed anew.
+
+    Every change is built aside and then swapped in, so that an interruption spoils nothing.
+    """
+
+    def __init__(self, lanes: int, budget: Budget) -> None:
+        self._budget = budget
+        self._lanes = lanes
+        self.layout, words = lay_out([0] * lanes, [0] * lanes)
+        self.keys = np.zeros((1024, words), np.uint64)
+        self.slots = np.zeros(2048, np.uint64)
+        self.size = 0
+        self._has_stale_slots = False
+
+    @property
+    def room(self) -> int:
+        """How many positions fit without growing."""
+        return min(len(self.keys), int(len(self.slots) * _FULLEST), MOST_POSITIONS)
+
+    def find(self, row: Array, batch: Batch, *, add: bool = False) -> int:
+        """Return a position's id, or -1 if it is new and not to be added."""
+        if not len(self.slots):
+            # The first positions are those nearest the start, which are the ones most asked for.
+            near = np.flatnonzero((self.rows(0, min(self.size, _NEAR)) == row).all(1))
+            if len(near):
+                return int(near[0])
+            self._restore(batch)
+        if self._has_stale_slots:
+            self._rehash(len(self.slots))
+        batch.moves[0] = row
+        if add:
+            self.make_room(1)
+        while not pack(self.layout, batch.moves, 1, self._keys_of(batch), batch.hashes):
+            if not add:
+                return -1
+            self.repack(batch.moves[:1])
+        self.size = kernels.locate(self.slots, self.keys, self.size, self.fitted(batch), 1, add)
+        return int(batch.ids[0])
+
+    def fitted(self, batch: Batch) -> Batch:
+        """Return the batch with its keys shaped like ours."""
+        return batch._replace(keys=self._keys_of(batch))
+
+    def _keys_of(self, batch: Batch) -> Array:
+        rows, words = len(batch.moves), self.keys.shape[1]
+        return batch.keys.reshape(-1)[: rows * words].reshape(rows, words)
+
+    def rows(self, start: int, stop: int) -> Array:
+        rows = np.empty((stop - start, self._lanes), np.uint64)
+        unpack(self.layout, self.keys, start, stop - start, rows)
+        return rows
+
+    def drop_slots(self) -> None:
+        """Free the hash table until it is next used, when it is made again from the keys."""
+        self.slots = self.slots[:0].copy()
+
+    def _restore(self, batch: Batch) -> None:
+        capacity = 1 << int(self.size / _FULLEST + 2048).bit_length()
+        slots = arrays.zeros(self._budget, capacity, np.uint64)
+        keys, hashes = np.empty_like(self.keys[:_ROWS]), np.empty(_ROWS, np.uint64)
+        batch = batch._replace(keys=keys, hashes=hashes, ids=np.empty(_ROWS, np.int64))
+        for start, rows in self._all_rows():
+            pack(self.layout, rows, len(rows), keys, hashes)
+            kernels.locate(slots, self.keys, start, batch, len(rows), True)
+        self.slots, self._has_stale_slots = slots, False
+
+    def truncate(self, size: int) -> None:
+        """Forget the later positions. Their slots are cleared when the table is next used."""
+        self.size, self._has_stale_slots = size, True
+
+    def make_room(self, extra: int) -> None:
+        needed, capacity = self.size + extra, len(self.slots)
+        if needed > MOST_POSITIONS:
+            raise LimitError(f"the compiled solver holds at most {MOST_POSITIONS:,} positions")
+        self.keys = arrays.grown(self._budget, self.keys, self.size, needed)
+        while needed > int(capacity * _FULLEST):
+            capacity *= 2
+        if capacity > len(self.slots):
+            self._rehash(capacity)
+
+    def _rehash(self, capacity: int) -> None:
+        slots = arrays.zeros(self._budget, capacity, np.uint64)
+        for start, stop in arrays.chunks(self._budget, len(self.slots)):
+            kernels.rehash(self.slots[start:stop], slots, self.size)
+        self.slots, self._has_stale_slots = slots, False
+
+    def repack(self, coming: Array) -> None:
+        """Change to a layout that holds these rows too."""
+        lows, highs = coming.view(np.int64).min(0), coming.view(np.int64).max(0)
+        for _, rows in self._all_rows():
+            lows = np.minimum(lows, rows.view(np.int64).min(0))
+            highs = np.maximum(highs, rows.view(np.int64).max(0))
+        layout, words = lay_out(lows.tolist(), highs.tolist())
+        keys = arrays.zeros(self._budget, (self.size + self.size // 2 + 1024, words), np.uint64)
+        hashes = np.empty(_ROWS, np.uint64)
+        for start, rows in self._all_rows():
+            pack(layout, rows, len(rows), keys[start:], hashes)
+        self.layout, self.keys = layout, keys
+
+    def _all_rows(self) -> Iterator[tuple[int, Array]]:
+        for start, stop in arrays.chunks(self._budget, self.size, _ROWS):
+            yield start, self.rows(start, stop)

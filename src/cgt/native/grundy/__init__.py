@@ -1,0 +1,1 @@
+"""Grundy values in machine code."""

@@ -1,0 +1,1 @@
+"""What all machine code needs: compiling, caching, loading, threads and large arrays."""

@@ -1,0 +1,25 @@
+"""What a compiled solve may use."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cgt.native.runtime.threads import every_core
+
+
+@attrs.frozen
+class Resources:
+    threads: int | None = None
+    workdir: Path | None = None
+    client: Any = None
+
+    @property
+    def cores(self) -> int:
+        return self.threads or every_core()
+
+    @property
+    def needs_tiers(self) -> bool:
+        return self.workdir is not None or self.client is not None

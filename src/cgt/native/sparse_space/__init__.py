@@ -1,0 +1,1 @@
+"""The sparse-space method for take-and-break games, in machine code."""

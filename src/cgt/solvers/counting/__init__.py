@@ -1,0 +1,1 @@
+"""Counting the plays of a game, by who wins them."""

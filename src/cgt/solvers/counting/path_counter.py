@@ -1,0 +1,134 @@
+"""Counting plays."""
+
+from __future__ import annotations
+
+import typing
+from collections.abc import Callable, Hashable, Iterator
+from itertools import compress
+from typing import Any, ClassVar, Literal, TypeAlias
+
+import attrs
+
+from cgt.core.budget import Budget
+from cgt.core.errors import cycle_error, quote
+from cgt.core.game import Game
+from cgt.core.outcome import Outcome
+from cgt.core.rules import Rules, rules_of
+from cgt.solvers.counting.path_counts import PathCounts, Step, Tally
+from cgt.solvers.counting.ply_counter import ENDLESS_PLAYS, count_by_ply
+
+Mode: TypeAlias = Literal["all", "simple", "first-visit"]
+
+
+@attrs.frozen
+class PathCounter:
+    """Counts complete plays. A play that is cut short, by a mark or by length, is not counted.
+
+    >>> ring = {"a": ["b", "end"], "b": ["a", "end"], "end": []}
+    >>> cgt.solve(ring.get, "a", solver=PathCounter("simple")).by_length
+    {1: 1, 2: 1}
+    """
+
+    name: ClassVar[str] = "path-counter"
+
+    mode: Mode = "all"
+    """``"all"`` counts every play, without listing them. ``"simple"`` counts those that repeat no
+    position. ``"first-visit"`` makes one depth-first sweep that marks each unfinished position for
+    good as it enters, and counts every arrival at an ending; its counts depend on the order of the
+    moves. The last two ignore ``canonical``."""
+    max_length: int | None = attrs.field(default=None, kw_only=True)
+    """Count only plays of at most this many plies."""
+    key: Callable[[Any, int], Hashable] | None = attrs.field(default=None, kw_only=True)
+    """``key(position, seat)`` says what counts as the same position again; by default, that pair.
+    Seat 0 moves first. Mode ``"all"`` has no use for it."""
+    visit: Callable[[Step], object] | None = attrs.field(default=None, kw_only=True)
+    """Called with each :class:`Step`, depth first. It makes mode ``"all"`` walk every play."""
+
+    def __attrs_post_init__(self) -> None:
+        if self.mode not in typing.get_args(Mode):
+            modes = ", ".join(repr(mode) for mode in typing.get_args(Mode))
+            raise ValueError(f"mode must be one of {modes}, not {quote(self.mode)}")
+        length = self.max_length
+        if length is not None and not (isinstance(length, int) and length >= 0):
+            raise ValueError(f"max_length must be an integer, 0 or more, not {quote(length)}")
+
+    def refusal(self, game: Game[Any, Any], position: Any, /) -> str | None:
+        """Return ``None``: it takes every game."""
+        return None
+
+    def solve(self, game: Game[Any, Any], position: Any, budget: Budget, /) -> PathCounts:
+        """Return the counts."""
+        with budget:
+            if self.mode == "all" and self.visit is None:
+                return count_by_ply(rules_of(game), position, self.max_length, budget)
+            return _Sweep(self, rules_of(game), budget).run(position)
+
+
+class _Sweep:
+    """One depth-first walk. The modes differ only in what a mark means, and when it is lifted."""
+
+    def __init__(self, counter: PathCounter, rules: Rules, budget: Budget) -> None:
+        self._counter = counter
+        self._rules = rules
+        self._budget = budget
+        self._tally = Tally()
+        self._marks: set[Hashable] = set()
+        self._entered = 0
+        self._ticks = budget._ticks(lambda: self._entered, lambda: self._entered)
+        self._stack: list[tuple[Any, int, Hashable, Iterator[Any]]] = []
+
+    def run(self, root: Any) -> PathCounts:
+        counter, rules, marks, stack = self._counter, self._rules, self._marks, self._stack
+        key = None if counter.mode == "all" else counter.key
+        lift_marks, every_play = counter.mode != "first-visit", counter.mode == "all"
+        alternates = rules.player is None
+        position = move = root
+        try:
+            self._enter(root, 0, (root, 0) if key is None else key(root, 0))
+            while stack:
+                position, seat, _, moves = stack[-1]
+                for move in moves:
+                    turn = 1 - seat if alternates or not rules.keeps_turn(position, move) else seat
+                    mark = (move, turn) if key is None else key(move, turn)
+                    if mark in marks:
+                        if not every_play:
+                            continue
+                        self._require_max_length(mark)
+                    if self._enter(move, turn, mark):
+                        break
+                else:
+                    mark = stack.pop()[2]
+                    if lift_marks:
+                        marks.discard(mark)
+        except Exception as error:
+            rules.explain(error, position, move)
+            raise
+        self._budget.check(self._entered)
+        return self._tally.counts()
+
+    def _enter(self, position: Any, seat: int, mark: Hashable) -> bool:
+        """Count the position if play ends there; tell whether it is to be walked on from."""
+        self._entered += 1
+        try:
+            found = self._rules.expand(position)
+            moves = [] if isinstance(found, Outcome) else list(compress(found, self._ticks))
+        except Exception as error:
+            self._rules.explain(error, position)
+            raise
+        depth, outcome = len(self._stack), None
+        if not moves:
+            next(self._ticks)
+            outcome = found if isinstance(found, Outcome) else self._rules.stuck
+            self._tally.add(outcome, seat, depth)
+        if self._counter.visit is not None:
+            self._counter.visit(Step(position, seat, depth, outcome))
+        if not moves or depth == self._counter.max_length:
+            return False
+        self._marks.add(mark)
+        self._stack.append((position, seat, mark, iter(moves)))
+        return True
+
+    def _require_max_length(self, again: Hashable) -> None:
+        if self._counter.max_length is None:
+            start = [frame[2] for frame in self._stack].index(again)
+            raise cycle_error([frame[0] for frame in self._stack], start, ENDLESS_PLAYS)

@@ -1,0 +1,143 @@
+"""Grundy values on graphs with cycles, after Smith and Fraenkel."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections import defaultdict
+from typing import Any
+
+import attrs
+
+from cgt.core.budget import Budget
+from cgt.core.errors import RulesError
+from cgt.core.rules import Rules
+from cgt.core.sums import parts_of
+from cgt.solvers.grundy.depth_first import MISERE
+
+
+@attrs.frozen(repr=False)
+class Infinite:
+    """The value of a position that plays like no Nim heap, since play may stay in a cycle.
+
+    It is won if it can move to 0, and drawn otherwise. ``^`` gives the value of a sum.
+
+    >>> Infinite(frozenset({0, 1})) ^ 2
+    Infinite({2, 3})
+    """
+
+    options: frozenset[int]
+    """The finite values that it can move to."""
+
+    def __repr__(self) -> str:
+        return f"Infinite({{{', '.join(map(str, sorted(self.options)))}}})"
+
+    def __xor__(self, other: int | Infinite) -> Infinite:
+        if isinstance(other, Infinite):
+            return Infinite(frozenset())
+        return Infinite(frozenset(option ^ other for option in self.options))
+
+    __rxor__ = __xor__
+
+
+@attrs.define(eq=False)
+class _Vertex:
+    value: int | None = None
+    order: int = 0
+    """When it got its value. A winner who moves to the earliest makes progress."""
+    reaches: set[int] = attrs.Factory(set)
+    """The finite values of its options."""
+
+
+class LoopyValues:
+    """Values each part of a sum on its own graph. A move that makes a sum is one vertex there."""
+
+    def __init__(self, rules: Rules, budget: Budget) -> None:
+        if rules.misere:
+            raise RulesError(MISERE)
+        self._rules = rules
+        self._budget = budget
+        self._vertices: dict[Any, _Vertex] = {}
+        self._clock = itertools.count(1)
+
+    def of(self, position: Any) -> int | Infinite:
+        values: list[Any] = [self.whole(part) for part in parts_of(position)]
+        total: int | Infinite = functools.reduce(lambda a, b: a ^ b, values, 0)
+        return total
+
+    def whole(self, position: Any) -> int | Infinite:
+        vertex = self._vertex(position)
+        return Infinite(frozenset(vertex.reaches)) if vertex.value is None else vertex.value
+
+    def order(self, position: Any) -> int:
+        return self._vertex(position).order
+
+    def _vertex(self, position: Any) -> _Vertex:
+        key = self._rules.key(position)
+        if key not in self._vertices:
+            new, options = self._explore(key)
+            self._label(options)
+            self._vertices.update(new)
+        return self._vertices[key]
+
+    def _explore(self, root: Any) -> tuple[dict[Any, _Vertex], dict[_Vertex, list[_Vertex]]]:
+        rules, new, queue = self._rules, {root: _Vertex()}, [root]
+        options: dict[_Vertex, list[_Vertex]] = {}
+        ticks = self._budget._ticks(new.__len__, options.__len__)
+        position = move = None
+        try:
+            for position in queue:
+                found: dict[_Vertex, None] = {}
+                for move in itertools.compress(rules.normal_moves(position), ticks):
+                    move = rules.key(move)
+                    vertex = self._vertices.get(move) or new.get(move)
+                    if vertex is None:
+                        vertex = new[move] = _Vertex()
+                        queue.append(move)
+                    found[vertex] = None
+                options[new[position]] = list(found)
+        except Exception as error:
+            rules.explain(error, position, move)
+            raise
+        self._budget.check(len(new))
+        return new, options
+
+    def _label(self, options: dict[_Vertex, list[_Vertex]]) -> None:
+        parents: defaultdict[_Vertex, list[_Vertex]] = defaultdict(list)
+        for vertex, children in options.items():
+            vertex.reaches = {child.value for child in children if child.value is not None}
+            for child in children:
+                parents[child].append(vertex)
+        candidates, value = list(options), 0
+        while candidates:
+            self._give(value, candidates, options, parents)
+            # What neither got this value nor can move to it will never get a larger one.
+            candidates = [one for one in candidates if one.value is None and value in one.reaches]
+            value += 1
+
+    def _give(
+        self,
+        value: int,
+        candidates: list[_Vertex],
+        options: dict[_Vertex, list[_Vertex]],
+        parents: dict[_Vertex, list[_Vertex]],
+    ) -> None:
+        """Give a value to each vertex with no move to it, whose other moves reverse to it."""
+        ticks = self._budget._ticks(options.__len__)
+        unanswered = {
+            vertex: sum(one.value is None and value not in one.reaches for one in options[vertex])
+            for vertex in itertools.compress(candidates, ticks)
+            if value not in vertex.reaches
+        }
+        ready = [vertex for vertex, count in unanswered.items() if not count]
+        for vertex in itertools.compress(ready, ticks):
+            vertex.value, vertex.order = value, next(self._clock)
+            for parent in parents[vertex]:
+                if value in parent.reaches:
+                    continue
+                parent.reaches.add(value)
+                for grandparent in parents[parent] if parent.value is None else ():
+                    if grandparent in unanswered:
+                        unanswered[grandparent] -= 1
+                        if not unanswered[grandparent]:
+                            ready.append(grandparent)

@@ -1,0 +1,75 @@
+"""The Sprague-Grundy theorem as a solver."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar
+
+import attrs
+
+from cgt.core.budget import Budget
+from cgt.core.game import Game
+from cgt.core.outcome import Outcome
+from cgt.core.rules import Rules, rules_of
+from cgt.core.solution import Solution
+from cgt.core.sums import Sum
+from cgt.solvers.grundy.depth_first import MISERE, GrundyValues
+from cgt.solvers.retrograde.escalating import OutcomeOnlyAnalysis
+
+
+@attrs.frozen
+class SpragueGrundy:
+    """Solves acyclic games under normal play, valuing each part of a :class:`cgt.Sum` alone.
+
+    It always searches in the interpreter, and takes nothing from the game's formula. A cycle raises
+    :class:`cgt.CycleError`; an extra turn, or an ending that is not a loss for the player to move,
+    raises :class:`cgt.RulesError`.
+
+    >>> cgt.solve(cgt.games.Bash(3), cgt.Sum(5, 7), solver="grundy").winning_moves
+    (Sum(3, 7), Sum(5, 5))
+    """
+
+    name: ClassVar[str] = "grundy"
+
+    def refusal(self, game: Game[Any, Any], position: Any, /) -> str | None:
+        """Decline misère play."""
+        return MISERE if rules_of(game).misere else None
+
+    def solve(self, game: Game[Any, Any], position: Any, budget: Budget, /) -> Solution[Any, Any]:
+        """Return the solution."""
+        rules = rules_of(game)
+        analysis = GrundyAnalysis(rules, budget, GrundyValues(rules, budget, None))
+        with budget:
+            return Solution(lambda _: analysis, position)
+
+
+class GrundyAnalysis(OutcomeOnlyAnalysis):
+    """A position is lost exactly when its Grundy value is 0."""
+
+    name = SpragueGrundy.name
+
+    def __init__(self, rules: Rules, budget: Budget, values: GrundyValues) -> None:
+        super().__init__(rules, budget)
+        self._formula = values.formula
+        self._values = values
+
+    def outcome(self, position: Any) -> Outcome:
+        return Outcome.WIN if self._values.of(position) else Outcome.LOSS
+
+    def winning_moves(self, position: Any) -> Iterable[Any]:
+        if type(position) is Sum:
+            return self._winning_moves_in_sum(position)
+        return self._moves_to_value(position, 0)
+
+    def _winning_moves_in_sum(self, position: Sum[Any]) -> Iterator[Sum[Any]]:
+        total, parts = self._values.of(position), list(position)
+        for part, index in {part: index for index, part in enumerate(parts)}.items():
+            # A move may raise a part's value too, so no part can be passed over.
+            for move in self._moves_to_value(part, total ^ self._values.of(part)):
+                yield Sum(*parts[:index], move, *parts[index + 1 :])
+
+    def _moves_to_value(self, part: Any, value: int) -> Iterable[Any]:
+        known = None if self._formula is None else self._formula.moves_to_value(part, value)
+        if known is not None:
+            return known
+        return (move for move in self.legal_moves(part) if self._values.of(move) == value)

@@ -1,0 +1,1 @@
+"""Grundy sequences of games on one heap, and their periods."""

@@ -1,0 +1,149 @@
+"""Questions about partizan games."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any, TypeAlias, TypeVar
+
+import attrs
+
+from cgt.core.budget import Budget
+from cgt.core.game import GameLike
+from cgt.core.limits import Limits
+from cgt.core.order import in_order
+from cgt.core.partizan import PartizanGame, Player, is_partizan
+from cgt.core.progress import ProgressOption
+from cgt.core.rules import MISSING, Missing, Rules, rules_of
+from cgt.core.sums import Sum
+from cgt.solvers.grundy.adaptive import AdaptiveValues
+from cgt.solvers.partizan.canonical_forms import PartizanValues
+from cgt.values.short.algebra import at_most, highest, total
+from cgt.values.short.arithmetic import negate
+from cgt.values.short.forms import Form, options_of, symbolic
+from cgt.values.short.value import Value, form_of, value_of
+
+P = TypeVar("P")
+AnyGame: TypeAlias = PartizanGame[P] | GameLike[P, Any]
+
+
+@attrs.frozen
+class Valuer:
+    """Values the positions of a game of either kind."""
+
+    rules: dict[Player, Rules]
+    form: Callable[[Any], Form]
+    budget: Budget
+
+    @staticmethod
+    def of(game: Any, budget: Budget) -> Valuer:
+        if is_partizan(game):
+            values = PartizanValues(game, budget)
+            return Valuer(values.rules, values.of, budget)
+        rules = rules_of(game)
+        grundy = AdaptiveValues(rules, budget, rules.formula()).of
+        return Valuer(dict.fromkeys(Player, rules), lambda p: symbolic(0, 0, grundy(p)), budget)
+
+    def admit(self, position: Any) -> Any:
+        return self.rules[Player.LEFT].admit(position)
+
+    def moves(self, position: Any, player: Player) -> Iterable[Any]:
+        return self.budget._metered(self.rules[player].normal_moves(position))
+
+    def worth(self, position: Any, player: Player) -> Form:
+        """Return a position's form, negated for Right, so that more is better."""
+        return self.form(position) if player is Player.LEFT else negate(self.form(position))
+
+
+def value(
+    game: AnyGame[P],
+    position: P | Sum[P] | Missing = MISSING,
+    *,
+    limits: Limits | None = None,
+    progress: ProgressOption = None,
+) -> Value:
+    """Return the value of a position of a :class:`PartizanGame`, or the nimber of an impartial one.
+
+    >>> cgt.value(cgt.games.Domineering("...|...")), cgt.value(cgt.games.Nim(), (1, 2))
+    ({2|-1/2}, *3)
+
+    :raises CycleError: if moves can go on for ever, even by one player alone. In a game of more
+        than 500 positions, a cycle may go unseen behind a move that is proved to be dominated.
+    """
+    with Budget(limits, progress) as budget:
+        valuer = Valuer.of(game, budget)
+        return value_of(valuer.form(valuer.admit(position)))
+
+
+def sensible_moves(
+    game: AnyGame[P],
+    position: P | Sum[P] | Missing = MISSING,
+    *,
+    player: Player,
+    limits: Limits | None = None,
+    progress: ProgressOption = None,
+) -> tuple[P | Sum[P], ...]:
+    """Return the moves worth considering, whatever else is being played alongside.
+
+    They are those that no other move beats, and that are at least as good as an option of the
+    canonical form. A position of value 0 has none.
+
+    >>> cgt.sensible_moves(cgt.games.TopplingDominoes("lrl"), player=cgt.Player.RIGHT)
+    ('l',)
+    """
+    player = Player(player)
+    with Budget(limits, progress) as budget:
+        valuer = Valuer.of(game, budget)
+        start = valuer.admit(position)
+        needed = options_of(valuer.worth(start, player))[0]
+        worths = {move: valuer.worth(move, player) for move in valuer.moves(start, player)}
+        best = {g for g in highest(worths.values()) if any(at_most(one, g) for one in needed)}
+    return tuple(in_order(move for move, worth in worths.items() if worth in best))
+
+
+class _Options(PartizanGame[Value]):
+    """A value as a game, whose moves are its options."""
+
+    def left_moves(self, position: Value, /) -> tuple[Value, ...]:
+        return position.left
+
+    def right_moves(self, position: Value, /) -> tuple[Value, ...]:
+        return position.right
+
+
+def _component(given: Any, budget: Budget) -> tuple[Valuer, Any]:
+    if isinstance(given, Value | int | Fraction):
+        return attrs.evolve(Valuer.of(_Options(), budget), form=form_of), Value(given)
+    game, position = given if isinstance(given, tuple) and len(given) == 2 else (given, MISSING)
+    valuer = Valuer.of(game, budget)
+    return valuer, valuer.admit(position)
+
+
+def winning_move(
+    components: Iterable[Any],
+    *,
+    player: Player,
+    limits: Limits | None = None,
+    progress: ProgressOption = None,
+) -> tuple[int, Any] | None:
+    """Find a move that wins a sum of positions from different games.
+
+    >>> row, heap = cgt.games.ToadsAndFrogs("t.f"), (cgt.games.Nim(), (3,))
+    >>> cgt.winning_move([row, heap], player=cgt.Player.LEFT)
+    (1, (1,))
+
+    :param components: each a game at its start, a pair of a game and a position, or a
+        :class:`Value`. The games may be partizan or impartial.
+    :returns: the index of a component and the position to move it to, or ``None`` if ``player``
+        loses by moving first.
+    """
+    player = Player(player)
+    with Budget(limits, progress) as budget:
+        parts = [_component(given, budget) for given in components]
+        worths = [valuer.worth(position, player) for valuer, position in parts]
+        for index, (valuer, position) in enumerate(parts):
+            needed = negate(total(worths[:index] + worths[index + 1 :]))
+            for move in valuer.moves(position, player):
+                if at_most(needed, valuer.worth(move, player)):
+                    return index, move
+    return None

@@ -1,0 +1,162 @@
+"""Retrograde analysis, in plain Python."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from itertools import compress
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import attrs
+
+from cgt.core.budget import Budget
+from cgt.core.game import Game
+from cgt.core.outcome import BY_CODE, DRAWN, LOST, WON, Outcome, unpack_verdict
+from cgt.core.rules import Rules, rules_of
+from cgt.core.solution import Solution
+from cgt.core.sums import Sum
+from cgt.solvers.retrograde.tabulated import Tabulated
+
+if TYPE_CHECKING:
+    from cgt.storage.contents import Contents
+
+
+@attrs.frozen
+class Minimax:
+    """Solves any finite game, with cycles, ties and extra turns, by retrograde analysis.
+
+    It lists every reachable position and works back from the endings; what that never decides is
+    drawn. A :class:`cgt.Sum` is searched as one position.
+
+    >>> cgt.solve(cgt.games.HandGame(6), solver="minimax").distance
+    29
+    """
+
+    name: ClassVar[str] = "minimax"
+
+    def refusal(self, game: Game[Any, Any], position: Any, /) -> str | None:
+        """Return ``None``: it takes every game."""
+        return None
+
+    def solve(self, game: Game[Any, Any], position: Any, budget: Budget, /) -> Solution[Any, Any]:
+        """Return the solution."""
+        analysis = Tabulated(rules_of(game), budget, DictTable)
+        with budget:
+            return Solution(lambda _: analysis, position)
+
+
+class SumFound(Exception):
+    """The game splits, and the table was asked to stop if it does."""
+
+
+@attrs.define
+class _Graph:
+    """The positions that one search met, in order, with their moves reversed.
+
+    A move is kept as a link: twice the index of the position that it is made from, plus one if it
+    keeps the turn. A verdict is four times the distance, plus the code of the outcome.
+    """
+
+    positions: list[Any]
+    links: list[list[int]] = attrs.Factory(lambda: [[]])
+    undecided: list[int] = attrs.Factory(list)
+    """For each position, how many moves are not yet known to lose; 0 once it is decided."""
+    known: dict[int, int] = attrs.Factory(dict)
+    """The verdicts that need no search: of endings, and of positions solved before."""
+
+
+class DictTable:
+    """A table that is a dict. A search adds to it only once complete, so none can spoil it."""
+
+    name = Minimax.name
+
+    def __init__(self, rules: Rules, budget: Budget) -> None:
+        self._rules = rules
+        self._budget = budget
+        self._verdicts: dict[Any, int] = {}
+        self.stop_at_sums = False
+        self.watch: Callable[[], None] = lambda: None
+        """Called now and then during a search, which it may stop by raising."""
+
+    def verdict(self, key: Any) -> tuple[Outcome, int]:
+        if key not in self._verdicts:
+            graph = self._explore(key)
+            self._verdicts.update(zip(graph.positions, self._work_back(graph), strict=True))
+        return unpack_verdict(self._verdicts[key])
+
+    def contents(self, key: Any, budget: Budget) -> Contents:
+        from cgt.storage.contents import contents_of
+
+        return contents_of(self._verdicts, budget)
+
+    def counts(self) -> dict[Outcome, int]:
+        codes = bytes([verdict & 3 for verdict in self._verdicts.values()])
+        return {outcome: codes.count(BY_CODE.index(outcome)) for outcome in Outcome}
+
+    def _explore(self, root: Any) -> _Graph:
+        rules, solved, graph = self._rules, self._verdicts, _Graph([root])
+        queue, links, undecided, known = graph.positions, graph.links, graph.undecided, graph.known
+        links_to = {root: links[0]}
+        expand, find, stop_at_sums = rules.expand, links_to.get, self.stop_at_sums
+        plain = rules.player is None and rules.canonical is None
+
+        def found() -> int:
+            self.watch()
+            return len(queue)
+
+        ticks = self._budget._ticks(found, undecided.__len__)
+        position = move = None
+        try:
+            for index, position in enumerate(queue):
+                count, link = 0, 2 * index
+                if solved and position in solved:
+                    known[index] = solved[position]
+                elif stop_at_sums and type(position) is Sum:
+                    raise SumFound
+                elif type(moves := expand(position)) is Outcome:
+                    next(ticks)
+                    known[index] = BY_CODE.index(moves)
+                else:
+                    for move in compress(moves, ticks):  # type: ignore[arg-type]
+                        count += 1
+                        if not plain:
+                            link = 2 * index + rules.keeps_turn(position, move)
+                            move = rules.key(move)
+                        arrivals = find(move)
+                        if arrivals is None:
+                            links_to[move] = arrivals = []
+                            queue.append(move)
+                            links.append(arrivals)
+                        arrivals.append(link)
+                    if not count:
+                        next(ticks)
+                        known[index] = BY_CODE.index(rules.stuck)
+                undecided.append(count)
+        except Exception as error:
+            rules.explain(error, position, move)
+            raise
+        self._budget.check(len(queue))
+        return graph
+
+    def _work_back(self, graph: _Graph) -> list[int]:
+        """Decide positions by distance, so the first win is fastest and the last loss slowest."""
+        undecided, verdicts = graph.undecided, [DRAWN] * len(graph.positions)
+        for index, verdict in graph.known.items():
+            verdicts[index] = verdict
+        seeds = [index for index in graph.known if verdicts[index] != DRAWN]
+        seeds.sort(key=verdicts.__getitem__, reverse=True)
+        queue: deque[int] = deque()
+        ticks = self._budget._ticks(undecided.__len__)
+        while (queue or seeds) and next(ticks):
+            seed_first = seeds and (not queue or verdicts[seeds[-1]] <= verdicts[queue[0]] | 3)
+            node = seeds.pop() if seed_first else queue.popleft()
+            won, one_ply_more = verdicts[node] & 3 == WON, (verdicts[node] | 3) + 1
+            for link in graph.links[node]:
+                parent = link >> 1
+                if undecided[parent]:
+                    wins = link & 1 == won
+                    undecided[parent] = 0 if wins else undecided[parent] - 1
+                    if not undecided[parent]:
+                        verdicts[parent] = one_ply_more + (WON if wins else LOST)
+                        queue.append(parent)
+        return verdicts

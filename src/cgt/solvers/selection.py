@@ -1,0 +1,74 @@
+"""The choice among the solvers that search."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from cgt.core.analysis import Analysis
+from cgt.core.budget import Budget
+from cgt.core.errors import CycleError
+from cgt.core.formula import Formula
+from cgt.core.rules import Rules
+from cgt.core.sums import Sum
+from cgt.solvers.grundy.adaptive import AdaptiveValues
+from cgt.solvers.grundy.loopy_sums import LoopyAnalysis
+from cgt.solvers.grundy.sprague_grundy import GrundyAnalysis
+from cgt.solvers.policy import log
+from cgt.solvers.retrograde.escalating import EscalatingTable
+from cgt.solvers.retrograde.minimax import SumFound
+from cgt.solvers.retrograde.tabulated import Tabulated
+
+
+class Search:
+    """Picks a search for each position, and keeps the work of each for the next."""
+
+    def __init__(self, rules: Rules, budget: Budget, formula: Formula[Any, Any] | None) -> None:
+        self._rules = rules
+        self._budget = budget
+        self._formula = formula
+        self._splits = False
+        self._cyclic = False
+
+    def analyse(self, position: Any) -> Analysis:
+        """Return an analysis that has an answer for the position."""
+        if self._rules.misere:
+            return self._whole
+        if not self._splits and type(position) is not Sum:
+            try:
+                self._unsplit.outcome(position)
+            except SumFound:
+                self._splits = True
+            else:
+                return self._unsplit
+        if not self._cyclic:
+            try:
+                self.by_parts.outcome(position)
+            except CycleError:
+                self._cyclic = True
+            else:
+                return self.by_parts
+        return self._loopy
+
+    @functools.cached_property
+    def _loopy(self) -> LoopyAnalysis:
+        log.debug("using loopy-grundy: a part has a cycle")
+        return LoopyAnalysis(self._rules, self._budget)
+
+    @functools.cached_property
+    def by_parts(self) -> GrundyAnalysis:
+        log.debug("using Grundy values: the game splits into sums")
+        return GrundyAnalysis(
+            self._rules, self._budget, AdaptiveValues(self._rules, self._budget, self._formula)
+        )
+
+    @functools.cached_property
+    def _unsplit(self) -> Tabulated:
+        log.debug("using minimax, unless the game splits or proves large")
+        table = functools.partial(EscalatingTable, stop_at_sums=True)
+        return Tabulated(self._rules, self._budget, table)
+
+    @functools.cached_property
+    def _whole(self) -> Tabulated:
+        log.debug("using minimax, unless the game proves large: sums are searched whole")
+        return Tabulated(self._rules, self._budget, EscalatingTable)

@@ -1,0 +1,1 @@
+"""Short partizan games: canonical forms, their algebra and their notation."""

@@ -1,0 +1,234 @@
+"""Order, canonical form and addition: where nearly all the time goes.
+
+These recurse, since that is several times quicker in Python than a stack of our own. Depth is
+still unlimited. Each call that a ``RecursionError`` passes through notes itself on the error, and
+:func:`_complete` makes those calls again from a shallow stack, deepest first. Their results are
+cached, so every attempt gets further.
+"""
+
+from __future__ import annotations
+
+import functools
+import gc
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, TypeVar
+
+from cgt.values.short import forms
+from cgt.values.short.dyadic import Stop, simplest
+from cgt.values.short.forms import ZERO, Form, Options, options_of, symbolic
+
+T = TypeVar("T")
+
+_SIMPLIFIED: dict[tuple[Options, Options], Form] = forms.new_cache()
+_NUMBERS: dict[tuple[Stop, bool, Stop, bool], Form] = forms.new_cache()
+
+
+def _postpone(error: RecursionError, function: Callable[..., object], *arguments: object) -> None:
+    vars(error).setdefault("postponed", []).append((function, arguments))
+
+
+def _complete(function: Callable[..., T], *arguments: Any) -> T:
+    calls = [(function, arguments)]
+    while True:
+        function, arguments = calls[-1]
+        try:
+            result = function(*arguments)
+        except RecursionError as error:
+            postponed = vars(error).get("postponed", [])
+            if len(postponed) < 2:  # The caller has left no room to get any further in.
+                raise
+            calls += reversed(postponed)
+        else:
+            calls.pop()
+            if not calls:
+                return result
+
+
+def _at_most(g: Form, h: Form) -> bool:
+    if g is h or g.left_stop < h.right_stop:
+        return True
+    if g.left_stop > h.left_stop or g.right_stop > h.right_stop:
+        return False
+    known, other = (g.at_most, h) if g.age > h.age else (h.at_least, g)
+    answer = known.get(other)
+    if answer is None:
+        try:
+            answer = known[other] = _compare(g, h)
+        except RecursionError as error:
+            _postpone(error, _at_most, g, h)
+            raise
+    return answer
+
+
+def _compare(g: Form, h: Form) -> bool:
+    """Decide ``g <= h`` where the stops alone do not."""
+    if g.left_stop == h.left_stop and h.at_most_its_stop and not g.at_most_its_stop:
+        return False
+    if g.right_stop == h.right_stop and g.at_least_its_stop and not h.at_least_its_stop:
+        return False
+    if g.left_stop == h.right_stop and g.at_most_its_stop and h.at_least_its_stop:
+        return True
+    if g.is_number or h.is_number:
+        return False
+    if g.symbol and h.symbol:
+        return forms.is_at_least_zero(h.symbol.ups - g.symbol.ups, h.symbol.star ^ g.symbol.star)
+    for option in (g.options or options_of(g))[0]:
+        if h.right_stop <= option.right_stop and _at_most(h, option):  # The test saves most calls.
+            return False
+    for option in (h.options or options_of(h))[1]:
+        if option.left_stop <= g.left_stop and _at_most(option, g):
+            return False
+    return True
+
+
+def _highest(options: Collection[Form]) -> Options:
+    kept: list[Form] = []
+    for option in options:
+        for other in kept:
+            if _at_most(option, other):
+                break
+        else:
+            if kept:
+                kept = [other for other in kept if not _at_most(other, option)]
+            kept.append(option)
+    return frozenset(kept)
+
+
+def _lowest(options: Collection[Form]) -> Options:
+    """The mirror of ``_highest``. Sharing one loop would add a call to every comparison."""
+    kept: list[Form] = []
+    for option in options:
+        for other in kept:
+            if _at_most(other, option):
+                break
+        else:
+            if kept:
+                kept = [other for other in kept if not _at_most(option, other)]
+            kept.append(option)
+    return frozenset(kept)
+
+
+def _make(left: Collection[Form], right: Collection[Form]) -> Form:
+    key = _highest(left), _lowest(right)
+    form = _SIMPLIFIED.get(key)
+    if form is None:
+        game = forms.draft(key)
+        form = _SIMPLIFIED[key] = _number_between(game) or _simplify(game)
+    return form
+
+
+def _number_between(game: Form) -> Form | None:
+    """Apply the simplicity theorem, if any number fits between a draft's options."""
+    low, high = game.left_stop, game.right_stop
+    if low > high or (low == high and not (game.at_most_its_stop and game.at_least_its_stop)):
+        return None
+    interval = low, game.at_most_its_stop, high, game.at_least_its_stop
+    number = _NUMBERS.get(interval)
+    if number is None:
+        number = _NUMBERS[interval] = symbolic(simplest(*interval))
+    return number
+
+
+def _simplify(game: Form) -> Form:
+    """Return the canonical form of a draft that has no dominated options."""
+    left, right = key = options_of(game)
+    try:
+        shorter = _bypass(game, left, 0), _bypass(game, right, 1)
+    except RecursionError as error:
+        _postpone(error, _simplify, game)
+        raise
+    form = _SIMPLIFIED[key] = forms.intern(shorter, game if shorter == key else None)
+    return form
+
+
+def _bypass(game: Form, options: Options, side: int) -> Options:
+    """Replace each of one side's options that the opponent's reply reverses."""
+    kept, waiting, seen = [], list(options), options
+    for option in waiting:
+        for reply in (option.options or options_of(option))[1 - side]:
+            if _at_most(game, reply) if side else _at_most(reply, game):
+                instead = (reply.options or options_of(reply))[side]
+                waiting += instead - seen
+                seen |= instead
+                break
+        else:
+            kept.append(option)
+    if len(kept) == len(waiting):
+        return options
+    return _lowest(kept) if side else _highest(kept)
+
+
+def _add(g: Form, h: Form) -> Form:
+    if g.age < h.age:
+        g, h = h, g
+    total = g.sums.get(h)
+    if total is None:
+        try:
+            total = g.sums[h] = _new_sum(h, g) if g.is_number else _new_sum(g, h)
+        except RecursionError as error:
+            _postpone(error, _add, g, h)
+            raise
+    return total
+
+
+def _new_sum(g: Form, h: Form) -> Form:
+    """Add two forms. If only one is a number, it is ``h``."""
+    if h is ZERO:
+        return g
+    if g.symbol and h.symbol:
+        a, b = g.symbol, h.symbol
+        return symbolic(a.number + b.number, a.ups + b.ups, a.star ^ b.star)
+    g_left, g_right = g.options or options_of(g)
+    left, right = set(), set()
+    for option in g_left:  # A comprehension would cost a call.
+        left.add(_add(option, h))
+    for option in g_right:
+        right.add(_add(option, h))
+    if h.is_number:  # By the translation theorem, this is canonical already.
+        return forms.intern((frozenset(left), frozenset(right)))
+    h_left, h_right = h.options or options_of(h)
+    for option in h_left:
+        left.add(_add(g, option))
+    for option in h_right:
+        right.add(_add(g, option))
+    return _make(left, right)
+
+
+def at_most(g: Form, h: Form) -> bool:
+    try:
+        return _at_most(g, h)
+    except RecursionError:
+        return _complete(_at_most, g, h)
+
+
+def highest(options: Iterable[Form]) -> Options:
+    """Return the forms that are less than none of the others."""
+    return _complete(_highest, set(options))
+
+
+def lowest(options: Iterable[Form]) -> Options:
+    return _complete(_lowest, set(options))
+
+
+def make(left: Collection[Form], right: Collection[Form]) -> Form:
+    """Return the canonical form of the game that has these options."""
+    return _complete(_make, left, right)
+
+
+def add(g: Form, h: Form) -> Form:
+    return g.sums.get(h) or h.sums.get(g) or _long_sum(g, h)
+
+
+def _long_sum(g: Form, h: Form) -> Form:
+    # A sum makes many objects and no cycles, so a third of its time would go on looking for them.
+    was_collecting = gc.isenabled()
+    try:
+        gc.disable()
+        return _complete(_add, g, h)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def total(parts: Iterable[Form]) -> Form:
+    return functools.reduce(add, parts, ZERO)

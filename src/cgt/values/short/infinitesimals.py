@@ -1,0 +1,135 @@
+"""Atomic weights, companions and uptimals."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+import attrs
+
+from cgt.core.recursion import Call
+from cgt.values.short.algebra import add, at_most, make
+from cgt.values.short.arithmetic import as_integer, negate, subtract
+from cgt.values.short.birthdays import birthday
+from cgt.values.short.forms import STAR, UP, ZERO, Form, symbolic
+from cgt.values.short.recursive import Recursive
+
+
+@attrs.frozen
+class Uptimal:
+    """A number, plus a nimber, plus multiples of the powers of up.
+
+    >>> cgt.parse("^^* - ^<3>").uptimal
+    Uptimal(number=Fraction(0, 1), star=1, digits=(2, 0, -1))
+    """
+
+    number: Fraction
+    """The number."""
+    star: int
+    """The size of the nimber."""
+    digits: tuple[int, ...]
+    """How many copies there are of up, of up-second, and so on. The last is not 0."""
+
+
+def tiny(g: Form) -> Form:
+    return make([ZERO], [make([ZERO], [negate(g)])])
+
+
+@Recursive
+def up_sum(count: int) -> Call[Form]:
+    """Return the sum of the first so many powers of up."""
+    return make([(yield up_sum.call(count - 1))], [STAR]) if count else ZERO
+
+
+def up_power(exponent: int) -> Form:
+    return make([ZERO], [subtract(STAR, up_sum(exponent - 1))])
+
+
+@Recursive
+def is_all_small(g: Form) -> Call[bool]:
+    if g.symbol or not g.left_stop == g.right_stop == 0:
+        return g.left_stop == g.right_stop == 0
+    left, right = yield is_all_small.sides(g)
+    return all(left + right)
+
+
+@Recursive
+def _remote(g: Form) -> Call[int]:
+    """Return the size of a nimber that is larger than any that play can reach."""
+    if g.symbol:
+        return g.symbol.star + 2
+    left, right = yield _remote.sides(g)
+    return int(max(left + right))
+
+
+def atomic_weight(g: Form) -> Form | None:
+    """Return the atomic weight of an all-small form, or of another if that is an integer."""
+    if is_all_small(g):
+        return _calculus(g)
+    for ups in range(-birthday(g), birthday(g) + 1) if g.left_stop == g.right_stop == 0 else ():
+        below, above = (symbolic(0, ups + step, _remote(g)) for step in (-1, 1))
+        if at_most(below, g) and at_most(g, above):
+            return symbolic(ups)
+    return None
+
+
+@Recursive
+def _calculus(g: Form) -> Call[Form]:
+    if g.symbol:
+        return symbolic(g.symbol.ups)
+    left, right = yield _calculus.sides(g)
+    left, right = [add(w, symbolic(-2)) for w in left], [add(w, symbolic(2)) for w in right]
+    weight, far_star = make(left, right), symbolic(0, 0, _remote(g))
+    if as_integer(weight) is None:
+        return weight
+    if at_most(far_star, g):
+        return symbolic(-max(_least_not_below(negate(w)) for w in right))
+    return symbolic(max(map(_least_not_below, left))) if at_most(g, far_star) else ZERO
+
+
+def _least_not_below(g: Form) -> int:
+    """Return the least integer that is greater than the form or confused with it."""
+    integer = math.floor(g.right_stop)
+    return integer + at_most(symbolic(integer), g)
+
+
+@Recursive
+def companion(g: Form) -> Call[Form]:
+    if g.symbol and not g.symbol.number:  # Only 0 and * tell the two kinds of ending apart.
+        return add(g, STAR) if g.symbol.star < 2 else g
+    left, right = yield companion.sides(g)
+    return make(left + [ZERO] * at_most(ZERO, g), right + [ZERO] * at_most(g, ZERO))
+
+
+def uptimal(g: Form) -> Uptimal | None:
+    number = Fraction(g.left_stop)
+    if g.symbol:
+        return Uptimal(number, g.symbol.star, (g.symbol.ups,) * bool(g.symbol.ups))
+    rest = add(g, symbolic(-number))
+    ups = as_integer(_calculus(rest)) if is_all_small(rest) else None
+    if ups is None:
+        return None
+    # Higher powers are too small to outweigh a star, so only the right one leaves no confusion.
+    for star in range(_remote(rest)):
+        higher = add(rest, symbolic(0, -ups, star))
+        if at_most(ZERO, higher) or at_most(higher, ZERO):
+            digits = _digits(higher, birthday(rest))
+            return None if digits is None else Uptimal(number, star, (ups, *digits))
+    return None
+
+
+def _digits(rest: Form, most: int) -> list[int] | None:
+    """Take out the nearest multiple of each power from up-second on, until nothing is left."""
+    digits: list[int] = []
+    while rest is not ZERO:
+        sign = 1 if at_most(ZERO, rest) else -1
+        rest, unit, count = rest if sign > 0 else negate(rest), up_power(len(digits) + 2), 0
+        if len(digits) > most or not (at_most(ZERO, rest) and at_most(rest, UP)):
+            return None
+        while at_most(subtract(unit, rest), rest):
+            rest, count = subtract(rest, unit), count + 1
+            if count > most:
+                return None
+        digits.append(sign * count)
+        rest = rest if sign > 0 else negate(rest)
+    return digits

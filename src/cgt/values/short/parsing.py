@@ -1,0 +1,199 @@
+"""Reading values."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+from typing import NoReturn
+
+from cgt.core.budget import poll_current_budget
+from cgt.core.errors import NotationError, quote
+from cgt.core.recursion import Call, run
+from cgt.values.short.algebra import add, make
+from cgt.values.short.arithmetic import negate
+from cgt.values.short.dyadic import is_dyadic
+from cgt.values.short.forms import Form, symbolic
+from cgt.values.short.infinitesimals import tiny, up_power, up_sum
+from cgt.values.short.printing import LONGEST_TEXT
+
+_DEEPEST = 100_000
+_MOST_DIGITS = 4300
+_HIGHEST_POWER = 10_000
+
+# Each stands for one character, so that columns stay right.
+_TYPED = str.maketrans("↑↓∗−–\ufeff", "^v*-- ")  # noqa: RUF001
+_TOKEN = re.compile(
+    r"""\s*(?:
+      (?P<number>[0-9]*\.[0-9]+|[0-9]+(?:\s*/\s*[0-9]+)?)
+    | (?P<power>[\^v](?:<[0-9]+>|\[[0-9]+\]))
+    | (?P<ups>[\^v][0-9]+|[\^v⇑⇓](?![0-9]))
+    | (?P<star>\*[0-9]*)
+    | (?P<tiny>(?i:[tm]iny))
+    | (?P<switch>\+-|±)
+    | (?P<bars>\|+)
+    | (?P<mark>[-+{}(),])
+    | (?P<end>\Z)
+    | (?P<unknown>.)
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_ARROWS = {"^": 1, "v": -1, "⇑": 2, "⇓": -2}
+_SUFFIXES = ("power", "ups", "star", "tiny", "switch")
+
+
+def read(text: str) -> Form:
+    if not isinstance(text, str):
+        raise TypeError(f"a value's notation must be text, not {quote(text)}")
+    return _Reader(text).whole()
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self._text, self._start, self._end, self._count = text, 0, 0, 0
+        self._kind = self._word = ""
+        if len(text) > LONGEST_TEXT:
+            self._fail(f"the text is longer than {LONGEST_TEXT:,} characters", LONGEST_TEXT)
+        self._text = text.translate(_TYPED)
+        self._check_depth()
+        self._advance()
+
+    def whole(self) -> Form:
+        form = run(self._sum())
+        self._expect("end", "the end")
+        return form
+
+    def _check_depth(self) -> None:
+        if self._text.count("{") + self._text.count("(") > _DEEPEST:
+            depth = 0
+            for bracket in re.finditer("[{}()]", self._text):
+                depth += 1 if bracket[0] in "{(" else -1
+                if depth > _DEEPEST:
+                    self._fail(f"brackets are nested more than {_DEEPEST:,} deep", bracket.start())
+
+    def _fail(self, problem: str, index: int | None = None) -> NoReturn:
+        index = self._start if index is None else index
+        line = self._text.count("\n", 0, index) + 1
+        column = index - self._text.rfind("\n", 0, index)
+        place = f"line {line}, column {column}" if line > 1 else f"column {column}"
+        raise NotationError(f"{place}: {problem}")
+
+    def _advance(self) -> str:
+        """Go on to the next token, and return the text of this one."""
+        word, token = self._word, _TOKEN.match(self._text, self._end)
+        assert token is not None
+        kind = token.lastgroup or ""
+        self._word, (self._start, self._end) = token[kind], token.span(kind)
+        self._kind = self._word if kind == "mark" else kind
+        self._count += 1
+        if not self._count % 4096:
+            poll_current_budget()
+        if kind != "bars" and len(self._word) > _MOST_DIGITS:
+            self._fail(f"a number has more than {_MOST_DIGITS:,} digits")
+        return word
+
+    def _expect(self, kind: str, name: str) -> None:
+        if self._kind != kind:
+            found = "the end" if self._kind == "end" else quote(self._word)
+            self._fail(f"expected {name}, but found {found}")
+        self._advance()
+
+    def _sum(self) -> Call[Form]:
+        form: Form = yield self._term()
+        while self._kind in ("+", "-"):
+            form = add(form, (yield self._term()))
+        return form
+
+    def _term(self) -> Call[Form]:
+        """Read a signed value and all that is written on to it without a plus."""
+        negative = False
+        while self._kind in ("+", "-"):
+            negative ^= self._advance() == "-"
+        # In -1* or -1^ the minus is the number's. Elsewhere it is that of the whole term.
+        is_number = self._kind == "number"
+        form: Form = yield self._atom()
+        if negative and is_number:
+            form, negative = negate(form), False
+        while self._kind in _SUFFIXES:
+            form = add(form, (yield self._atom()))
+        return negate(form) if negative else form
+
+    def _atom(self) -> Call[Form]:
+        kind, form = self._kind, None
+        if kind in ("number", "power", "ups", "star"):
+            form = self._simple(kind, self._word)
+            self._advance()
+        elif kind == "tiny":
+            is_miny = self._advance().lower() == "miny"
+            form = tiny((yield self._bracketed()))
+            form = negate(form) if is_miny else form
+        elif kind == "switch":
+            self._advance()
+            options = yield self._switched()
+            form = make(options, [negate(option) for option in options])
+        elif kind == "{":
+            (form,) = yield self._braces(list_allowed=False)
+        else:
+            form = yield self._bracketed("a value")
+        return form
+
+    def _bracketed(self, name: str = "'('") -> Call[Form]:
+        self._expect("(", name)
+        form: Form = yield self._sum()
+        self._expect(")", "')'")
+        return form
+
+    def _switched(self) -> Call[list[Form]]:
+        if self._kind == "{":
+            options: list[Form] = yield self._braces(list_allowed=True)
+            return options
+        if self._kind == "switch":
+            self._fail("expected a value, but found a second '+-'")
+        return [(yield self._atom())]
+
+    def _simple(self, kind: str, word: str) -> Form:
+        if kind == "star":
+            return symbolic(0, 0, int(word[1:] or 1))
+        if kind == "ups":
+            return symbolic(0, _ARROWS[word[0]] * int(word[1:] or 1))
+        if kind == "power":
+            if not 1 <= (count := int(word[2:-1])) <= _HIGHEST_POWER:
+                self._fail(f"a power of up must be from 1 to {_HIGHEST_POWER:,}")
+            form = up_power(count) if word[1] == "<" else up_sum(count)
+            return form if word[0] == "^" else negate(form)
+        try:
+            number = Fraction("".join(word.split()))
+        except ZeroDivisionError:
+            self._fail(f"{word} divides by zero")
+        if not is_dyadic(number):
+            self._fail(f"{word} is no short game, as its denominator is not a power of 2")
+        return symbolic(number)
+
+    def _braces(self, *, list_allowed: bool) -> Call[list[Form]]:
+        """Read lists of options with runs of bars between, joining at the shorter runs first."""
+        self._advance()
+        groups: list[list[Form]] = [(yield self._options())]
+        runs: list[int] = []
+        if not list_allowed and self._kind != "bars":
+            self._expect("bars", "'|'")
+        while True:
+            last = self._kind != "bars"
+            while runs and (last or runs[-1] < len(self._word)):
+                runs.pop()
+                groups[-2:] = [[make(*groups[-2:])]]
+            if last:
+                self._expect("}", "'}'")
+                return groups[0]
+            if runs and runs[-1] == len(self._word):
+                self._fail("two runs of bars are equally long, so it is unclear which splits first")
+            runs.append(len(self._advance()))
+            groups.append((yield self._options()))
+
+    def _options(self) -> Call[list[Form]]:
+        options: list[Form] = []
+        if self._kind not in ("bars", "}", "end"):
+            while True:
+                options.append((yield self._sum()))
+                if self._kind != ",":
+                    break
+                self._advance()
+        return options

@@ -1,0 +1,199 @@
+"""Writing values, in CGSuite's notation or in LaTeX."""
+
+from __future__ import annotations
+
+import sys
+from fractions import Fraction
+from typing import TypeAlias
+
+import attrs
+
+from cgt.core.errors import LimitError
+from cgt.core.recursion import Call, leaves
+from cgt.values.short.arithmetic import negate, subtract
+from cgt.values.short.birthdays import in_order
+from cgt.values.short.dyadic import Dyadic
+from cgt.values.short.forms import Form, options_of, symbolic
+from cgt.values.short.recursive import Recursive
+
+LONGEST_TEXT = 10_000_000
+_MOST_BARS = 5
+
+
+@attrs.frozen(cache_hash=True)
+class Style:
+    """A format for each part of the notation. Pairs are for the positive and the negative."""
+
+    fraction: str
+    arrows: tuple[str, str]
+    doubles: tuple[str, str]
+    copies: str
+    power: str
+    powers: str
+    star: str
+    nimber: str
+    tiny: tuple[str, str]
+    tiny_end: str
+    switch: str
+    braces: tuple[str, str]
+    bars: tuple[str, str]
+    """One bar, and the format of a run of them."""
+
+
+PLAIN = Style(
+    fraction="{}/{}",
+    arrows=("^", "v"),
+    doubles=("^^", "vv"),
+    copies="{}{}",
+    power="{}<{}>",
+    powers="{}[{}]",
+    star="*",
+    nimber="*{}",
+    tiny=("Tiny(", "Miny("),
+    tiny_end=")",
+    switch="+-",
+    braces=("{", "}"),
+    bars=("|", "{}"),
+)
+LATEX = Style(
+    fraction=r"\frac{{{}}}{{{}}}",
+    arrows=(r"{\uparrow}", r"{\downarrow}"),
+    doubles=(r"{\Uparrow}", r"{\Downarrow}"),
+    copies="{}{}",
+    power="{}^{{{}}}",
+    powers="{}^{{[{}]}}",
+    star=r"{\ast}",
+    nimber=r"{{\ast}}{}",
+    tiny=("{+}_{", "{-}_{"),
+    tiny_end="}",
+    switch=r"{\pm}",
+    braces=(r"\{", r"\}"),
+    bars=("|", r"\mathrel{{{}}}"),
+)
+
+_Piece: TypeAlias = "str | _Text"
+
+
+@attrs.frozen(eq=False)
+class _Text:
+    """Pieces that are shared and not copied, since the text can be exponentially long."""
+
+    pieces: tuple[_Piece, ...]
+    length: int
+    bars: int
+    """The longest run of bars outside braces. If there is one, the text still needs braces."""
+
+
+def _join(*pieces: _Piece, bars: int = 0) -> _Text:
+    length = sum(len(piece) if isinstance(piece, str) else piece.length for piece in pieces)
+    return _Text(pieces, length, bars)
+
+
+def length(g: Form, style: Style = PLAIN) -> int:
+    return _closed(_write(g, style), style).length
+
+
+def text(g: Form, style: Style = PLAIN) -> str:
+    whole: _Piece = _closed(_write(g, style), style)
+    if length(g, style) > LONGEST_TEXT:
+        raise LimitError(f"this value's text would be longer than {LONGEST_TEXT:,} characters")
+    return "".join(map(str, leaves(whole, lambda piece: getattr(piece, "pieces", None))))
+
+
+def _closed(inner: _Text, style: Style) -> _Text:
+    return _join(style.braces[0], inner, style.braces[1]) if inner.bars else inner
+
+
+def _listed(options: list[_Text], style: Style) -> _Text:
+    return _join(*[piece for one in options for piece in (",", _closed(one, style))][1:])
+
+
+def _digits(number: int) -> str:
+    try:
+        return str(number)
+    except ValueError:
+        most = sys.get_int_max_str_digits()
+        raise LimitError(f"Python prints no integer of more than {most:,} digits") from None
+
+
+def _number(number: Dyadic, style: Style) -> str:
+    """Write a number that something follows, so 0 is left out."""
+    if number.denominator == 1:
+        return _digits(number.numerator) if number else ""
+    parts = _digits(abs(number.numerator)), _digits(number.denominator)
+    return "-" * (number < 0) + style.fraction.format(*parts)
+
+
+def _star(size: int, style: Style) -> str:
+    return style.nimber.format(_digits(size)) if size > 1 else style.star * size
+
+
+def _ups(count: int, style: Style) -> str:
+    if abs(count) > 2:
+        return style.copies.format(style.arrows[count < 0], _digits(abs(count)))
+    return ("", style.arrows[count < 0], style.doubles[count < 0])[abs(count)]
+
+
+@Recursive
+def _write(g: Form, style: Style) -> Call[_Text]:
+    if g.symbol:
+        number, ups, star = g.symbol
+        return _join(_number(number, style) + _ups(ups, style) + _star(star, style) or "0")
+    if g.left_stop == g.right_stop and (named := (yield _infinitesimal(g, style))):
+        return _join(_number(Fraction(g.left_stop), style), named)
+    left, right = options_of(g)
+    sides = [(yield _write.each(in_order(left), style))]
+    if g.left_stop == -g.right_stop and negate(g) is g:
+        return _switch(next(iter(left)), sides[0], style)
+    sides.append((yield _write.each(in_order(right), style)))
+    a, b = (s[0] if len(s) == 1 and s[0].bars < _MOST_BARS else _listed(s, style) for s in sides)
+    bars = max(a.bars, b.bars) + 1
+    return _join(a, style.bars[1].format(style.bars[0] * bars), b, bars=bars)
+
+
+def _switch(first: Form, options: list[_Text], style: Style) -> _Text:
+    if len(options) > 1:
+        return _join(style.switch, style.braces[0], _listed(options, style), style.braces[1])
+    if first.is_number or options[0].bars:
+        return _join(style.switch, _closed(options[0], style))
+    return _join(style.switch, "(", options[0], ")")
+
+
+def _infinitesimal(g: Form, style: Style) -> Call[_Text | None]:
+    """Write what a form adds to its stop, if that has a name."""
+    rest = subtract(g, symbolic(Fraction(g.left_stop)))
+    for side, one in enumerate((rest, negate(rest))):
+        arrow = style.arrows[side]
+        for star in (0, 1):
+            if count := _powers_summed(one, star):
+                return _join(style.powers.format(arrow, count), _star(star, style))
+            if (last := _lone_reply(one, star)) and (n := _powers_summed(negate(last), star ^ 1)):
+                return _join(style.power.format(arrow, n + 1), _star(star, style))
+        reply = _lone_reply(one, 0)
+        threat = reply and _lone_reply(reply, 0)
+        if threat and threat.left_stop < 0:
+            subscript = _closed((yield _write.call(negate(threat), style)), style)
+            return _join(style.tiny[side], subscript, style.tiny_end)
+    return None
+
+
+def _lone_reply(g: Form, star: int) -> Form | None:
+    """Return G of ``{0|G}`` or, with a star, of ``{0,*|G}``."""
+    if g.symbol:
+        return None
+    left, right = options_of(g)
+    fits = len(right) == 1 and left == {symbolic(0, 0, one) for one in range(star + 1)}
+    return next(iter(right)) if fits else None
+
+
+@Recursive
+def _powers_summed(g: Form, star: int) -> Call[int]:
+    """Return n if the form is the sum of the first n powers of up and of ``star``, or else 0."""
+    if g.symbol:
+        return int(g.symbol == (0, 1, star))
+    left, right = options_of(g)
+    zeros = {symbolic(0)} if star else set()
+    if right != {symbolic(0, 0, star ^ 1)} or not zeros <= left or len(left) != star + 1:
+        return 0
+    count: int = yield _powers_summed.call(next(iter(left - zeros)), star)
+    return count and count + 1

@@ -1,0 +1,140 @@
+"""Thermographs, in exact fractions."""
+
+from __future__ import annotations
+
+import bisect
+import functools
+import itertools
+import numbers
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import attrs
+
+from cgt.core.errors import quote
+from cgt.core.recursion import Call
+from cgt.values.short.arithmetic import as_integer
+from cgt.values.short.forms import Form, symbolic
+from cgt.values.short.recursive import Recursive
+
+Wall: TypeAlias = tuple[tuple[Fraction, Fraction], ...]
+
+_COLDEST = Fraction(-1)
+
+
+@attrs.frozen(repr=False)
+class Thermograph:
+    """The stops of a value as it is cooled. :attr:`Value.thermograph` makes it.
+
+    A wall is a tuple of corners ``(temperature, stop)``, from temperature -1 to the foot of the
+    mast. It is straight between them.
+
+    >>> graph = cgt.parse("{5||2|-1}").thermograph
+    >>> print(graph.mast, graph.temperature, graph.right_stop(1))
+    11/4 9/4 2
+    """
+
+    left_wall: Wall
+    """The corners of the left wall."""
+    right_wall: Wall
+    """The corners of the right wall."""
+
+    def __repr__(self) -> str:
+        left, right = (
+            " ".join(f"({t}, {stop})" for t, stop in wall)
+            for wall in (self.left_wall, self.right_wall)
+        )
+        return f"<Thermograph: left wall {left}, right wall {right}>"
+
+    def _repr_html_(self) -> str:
+        from cgt.show.walls import thermograph_svg
+
+        return thermograph_svg(self)
+
+    @property
+    def temperature(self) -> Fraction:
+        """The temperature at which the walls meet."""
+        return self.left_wall[-1][0]
+
+    @property
+    def mast(self) -> Fraction:
+        """The stop from there upwards, which is the mean."""
+        return self.left_wall[-1][1]
+
+    def left_stop(self, temperature: int | Fraction = 0) -> Fraction:
+        """Return the left wall's stop at a temperature of -1 or more."""
+        return _at(self.left_wall, _as_temperature(temperature))
+
+    def right_stop(self, temperature: int | Fraction = 0) -> Fraction:
+        """Return the right wall's stop at a temperature of -1 or more."""
+        return _at(self.right_wall, _as_temperature(temperature))
+
+
+def _as_temperature(given: Any) -> Fraction:
+    if getattr(given, "is_number", False):
+        given = given.mean
+    if not isinstance(given, numbers.Rational):
+        raise TypeError(f"a temperature must be an exact number, not {quote(given)}")
+    temperature = Fraction(int(given.numerator), int(given.denominator))
+    if temperature < _COLDEST:
+        raise ValueError(f"a temperature must be -1 or more, not {temperature}")
+    return temperature
+
+
+def _at(wall: Wall, temperature: Fraction) -> Fraction:
+    above = bisect.bisect_right(wall, temperature, key=lambda corner: corner[0])
+    if above == len(wall):
+        return wall[-1][1]
+    (t0, x0), (t1, x1) = wall[above - 1], wall[above]
+    return x0 + (x1 - x0) * (temperature - t0) / (t1 - t0)
+
+
+def _corners(*walls: Wall) -> list[Fraction]:
+    return sorted({t for wall in walls for t, _ in wall})
+
+
+def _straightened(points: list[tuple[Fraction, Fraction]]) -> Wall:
+    slopes = [(x1 - x0) / (t1 - t0) for (t0, x0), (t1, x1) in itertools.pairwise(points)]
+    bends = [True, *(a != b for a, b in itertools.pairwise(slopes)), True]
+    return tuple(itertools.compress(points, bends))
+
+
+def _zeros(gaps: list[tuple[Fraction, Fraction]]) -> list[Fraction]:
+    """Return where a function that is straight between these points changes its sign."""
+    pieces = itertools.pairwise(gaps)
+    return [t0 + (t1 - t0) * a / (a - b) for (t0, a), (t1, b) in pieces if a * b < 0]
+
+
+def _envelope(sign: int, a: Wall, b: Wall) -> Wall:
+    """Return the larger of two walls at every temperature or, for a sign of -1, the smaller."""
+    corners = _corners(a, b)
+    corners += _zeros([(t, _at(a, t) - _at(b, t)) for t in corners])
+    pick = max if sign > 0 else min
+    return _straightened([(t, pick(_at(a, t), _at(b, t))) for t in sorted(corners)])
+
+
+def _taxed(left: Wall, right: Wall) -> Thermograph:
+    """Tax the best that each side can move to, until the two meet."""
+    corners = _corners(left, right)
+    corners.append(corners[-1] + abs(left[-1][1] - right[-1][1]) + 2)
+    gaps = [(t, _at(left, t) - _at(right, t) - 2 * t) for t in corners]
+    top = min(_zeros(gaps) + [t for t, gap in gaps if gap == 0])
+    corners = [*(t for t in corners if t < top), top]
+    return Thermograph(
+        _straightened([(t, _at(left, t) - t) for t in corners]),
+        _straightened([(t, _at(right, t) + t) for t in corners]),
+    )
+
+
+@Recursive
+def thermograph(g: Form) -> Call[Thermograph]:
+    if (integer := as_integer(g)) is not None:
+        mast = ((_COLDEST, Fraction(integer)),)
+        return Thermograph(mast, mast)
+    if g.symbol:  # More ups or a larger star would change nothing.
+        g = symbolic(g.symbol.number, max(-2, min(g.symbol.ups, 2)), min(g.symbol.star, 2))
+    left, right = yield thermograph.sides(g)
+    return _taxed(
+        functools.reduce(functools.partial(_envelope, 1), {one.right_wall for one in left}),
+        functools.reduce(functools.partial(_envelope, -1), {one.left_wall for one in right}),
+    )

@@ -1,0 +1,68 @@
+"""The faster ways to Grundy values, against the plain one."""
+
+import logging
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cgt
+from cgt import Sum, games
+from cgt.core.rules import Rules
+from cgt.solvers import Budget
+from cgt.solvers.grundy.nimber_search import NimberSearch
+
+import oracle
+import rulebook
+
+
+def sheet(sides):
+    width, height = sides
+    for left in range(2, width - 1):
+        yield Sum((left, height), (width - left, height))
+    for top in range(2, height - 1):
+        yield Sum((width, top), (width, height - top))
+
+
+def lasker(heap):
+    yield from range(heap)
+    for left in range(1, heap):
+        yield Sum(left, heap - left)
+
+
+@pytest.mark.parametrize(
+    ("rules", "known", "positions"),
+    [
+        (rulebook.strip, games.DawsonsKayles(), range(1500)),
+        (rulebook.kayles, games.Kayles(), range(900)),
+        (lasker, games.LaskersNim(), range(900)),
+        (sheet, games.CuttingGame(), [(w, h) for w in range(2, 90) for h in range(2, 80)]),
+    ],
+    ids=["strip", "kayles", "lasker", "sheet"],
+)
+def test_rules_that_split_are_compiled(caplog, rules, known, positions):
+    caplog.set_level(logging.DEBUG, "cgt")
+    found = cgt.table(rules, positions, "grundy")["grundy"]
+    assert found == cgt.table(known, positions, "grundy")["grundy"]
+    assert "compiling Grundy values" in caplog.text
+    assert "interpreting" not in caplog.text
+
+
+def test_a_cycle_in_compiled_rules():
+    def ring(n):
+        yield Sum((n + 1) % 400_000, -1) if n >= 0 else Sum()
+
+    with pytest.raises(cgt.CycleError):
+        cgt.grundy(ring, 0)
+
+
+@given(st.data())
+def test_lazy_search(data):
+    def option(top):
+        return st.lists(st.integers(0, top - 1), max_size=3).map(lambda parts: Sum(*parts))
+
+    graph = [[]] + [data.draw(st.lists(option(top), max_size=4)) for top in range(1, 10)]
+    grundy = oracle.grundy_function(graph.__getitem__)
+    with (budget := Budget()):
+        values = NimberSearch(Rules(graph.__getitem__), budget, lambda _: None)
+        assert [values.value(v) for v in range(9, -1, -1)] == [grundy(v) for v in range(9, -1, -1)]
