@@ -23,6 +23,12 @@ def _own_cache(tmp_path_factory):
 
 
 @pytest.fixture
+def _compile_at_once(monkeypatch):
+    """Make every automatic search turn to machine code after its first few moves."""
+    monkeypatch.setattr("cgt.solvers.policy.Startup.seconds", -1)
+
+
+@pytest.fixture
 def python(tmp_path):
     """Run a script in a new process, and return what it printed."""
 

@@ -61,10 +61,10 @@ def test_each_kind_of_fault_is_found(kind, hooks):
 
 
 def test_compiled_rules_that_differ_are_found(monkeypatch):
-    from cgt.solvers.retrograde.compiled_table import CompiledTable
+    from cgt.solvers.retrograde.escalating import EscalatingTable
 
-    monkeypatch.setattr(CompiledTable, "verdict", lambda self, key: (Outcome.WIN, 1))
-    monkeypatch.setattr(CompiledTable, "counts", lambda self: {})
+    monkeypatch.setattr(EscalatingTable, "verdict", lambda self, key: (Outcome.WIN, 1))
+    monkeypatch.setattr(EscalatingTable, "counts", lambda self: {})
     assert [problem.kind for problem in cgt.check_rules(OneOrTwo(), 12)] == ["compiled"]
 
 

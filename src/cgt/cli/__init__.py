@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import io
+import logging
 import os
 import re
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -56,7 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if options.command is None:
         parser.error("a command is needed")
     try:
-        options.run(options)
+        with _showing_warnings():
+            options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:
         _discard_output()
@@ -73,6 +76,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _discard_output()
         return _BAD_INPUT
     return 0
+
+
+@contextlib.contextmanager
+def _showing_warnings() -> Iterator[None]:
+    """Print what the library warns of, such as a slow search, on standard error."""
+    log, handler = logging.getLogger("cgt"), logging.StreamHandler()
+    handler.setLevel(logging.WARNING)
+    handler.setFormatter(logging.Formatter("cgt: warning: %(message)s"))
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
 
 
 def _discard_output() -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from cgt.core.budget import Budget
@@ -31,7 +32,13 @@ class StrongSolver:
         self._tiered = Builds(rules, budget, ExpansionWithTiers, kernels, self._tiered_engine)
         self._last: Any = None
 
-    def prepare(self, key: Any) -> Build[Any]:
+    def prepare(self, keys: Sequence[Any]) -> None:
+        self._prepare(keys[0])
+
+    def verdicts(self, keys: Sequence[Any]) -> list[tuple[Outcome, int]]:
+        return [self.verdict(key) for key in keys]
+
+    def _prepare(self, key: Any) -> Build[Any]:
         """Translate the rules for positions like this one, or raise ``UnsupportedError``."""
         if self._by_tiers:
             try:
@@ -59,7 +66,7 @@ class StrongSolver:
         from cgt.native.encoding.export import export
 
         packing, streams = self._last.sorted_keys(budget)
-        return export(key, self.prepare(key), packing, streams, budget)
+        return export(key, self._prepare(key), packing, streams, budget)
 
     def _ask(self, builds: Builds[Any], key: Any, tier: int | None) -> tuple[Outcome, int]:
         self._last, verdict = builds.run(key, lambda one, row: (one, one.verdict(row, tier)))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import os
 from pathlib import Path
 from typing import Any, ClassVar
@@ -9,17 +11,19 @@ from typing import Any, ClassVar
 import attrs
 
 from cgt.core.analysis import Analysis
-from cgt.core.budget import Budget
+from cgt.core.budget import Budget, current_budget
 from cgt.core.errors import UnsupportedError, quote
 from cgt.core.game import Game
 from cgt.core.limits import check_count
 from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
 from cgt.core.sums import parts_of
+from cgt.native.encoding.errors import Splits
 from cgt.solvers.grundy.adaptive import compiled_values
 from cgt.solvers.grundy.depth_first import GrundyValues
 from cgt.solvers.grundy.sprague_grundy import GrundyAnalysis
-from cgt.solvers.retrograde.compiled_table import CompiledTable
+from cgt.solvers.retrograde.escalating import EscalatingTable, strong_solver
+from cgt.solvers.retrograde.minimax import SumFound
 from cgt.solvers.retrograde.tabulated import Tabulated
 
 
@@ -54,47 +58,55 @@ class Compiled:
     client: Any = attrs.field(default=None, validator=_check_client)
     """A ``dask.distributed.Client``, among whose workers each tier is sharded."""
 
-    def _table(self, rules: Rules, budget: Budget) -> CompiledTable:
-        return CompiledTable(rules, budget, **attrs.asdict(self, recurse=False))
-
     def refusal(self, game: Game[Any, Any], position: Any, /) -> str | None:
         """Say where the rules go beyond what compiles, or that the extra is missing.
 
-        A few causes, such as a position that changes its length, show only during the search.
+        A few causes, such as an integer of more than 1,024 bits, show only during the search.
         """
-        rules, budget = rules_of(game), Budget()
-        key, table = rules.key(position), self._table(rules, budget)
-        if rules.misere or self.workdir or self.client or not table.splits(key):
-            return table.refusal(key)
+        rules, budget = rules_of(game), current_budget()
+        key = rules.key(position)
         try:
-            values = compiled_values(rules, budget)
-            for part in parts_of(key):
-                values.prepare(part)
+            try:
+                strong_solver(rules, budget, **self._resources).prepare([key])
+            except Splits:
+                if not self._takes_sums(rules):
+                    raise
+                values = compiled_values(rules, budget)
+                for part in parts_of(key):
+                    values.prepare(part)
         except UnsupportedError as error:
             return str(error)
         return None
 
     def solve(self, game: Game[Any, Any], position: Any, budget: Budget, /) -> Solution[Any, Any]:
         """Return the solution."""
-        from cgt.native.compiler.program import Splits
-
         rules = rules_of(game)
-        whole = Tabulated(rules, budget, self._table)
+        table = functools.partial(
+            EscalatingTable,
+            stop_at_sums=self._takes_sums(rules),
+            solver="compiled",
+            **self._resources,
+        )
+        whole = Tabulated(rules, budget, table)
         by_parts: list[Analysis] = []
 
         def analyse(position: Any) -> Analysis:
             if not by_parts:
-                try:
+                with contextlib.suppress(SumFound):
                     whole.outcome(position)
                     return whole
-                except Splits:
-                    if rules.misere:
-                        raise
                 by_parts.append(_CompiledSums(rules, budget, _Values(rules, budget)))
             return by_parts[0]
 
         with budget:
             return Solution(analyse, position)
+
+    @property
+    def _resources(self) -> dict[str, Any]:
+        return attrs.asdict(self, recurse=False)
+
+    def _takes_sums(self, rules: Rules) -> bool:
+        return not (rules.misere or self.workdir or self.client)
 
 
 class _CompiledSums(GrundyAnalysis):

@@ -14,6 +14,7 @@ from cgt.core.rules import MISSING, Missing, as_game, rules_of
 from cgt.core.solution import Solution
 from cgt.core.sums import Sum
 from cgt.solvers.closed_form import solve_automatically
+from cgt.solvers.compiled import Compiled
 from cgt.solvers.counting.path_counter import Mode, PathCounter
 from cgt.solvers.counting.path_counts import PathCounts, Step
 from cgt.solvers.grundy.adaptive import AdaptiveValues
@@ -86,10 +87,16 @@ def solve(
         rules_of(game).require_winner()
     if chosen is None:
         return solve_automatically(game, position, budget)
+    declines = f"the {chosen.name} solver cannot take this game"
     with budget:
+        if type(chosen) is Compiled:  # To ask for its refusal would be to translate twice.
+            try:
+                return chosen.solve(game, position, budget)
+            except UnsupportedError as error:
+                raise UnsupportedError(f"{declines}: {error}") from error.__cause__
         refusal = chosen.refusal(game, position)
         if refusal is not None:
-            raise UnsupportedError(f"the {chosen.name} solver cannot take this game: {refusal}")
+            raise UnsupportedError(f"{declines}: {refusal}")
         return chosen.solve(game, position, budget)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -137,6 +138,9 @@ class _SavedTable:
         self.name = "saved"
         with self._file.reading():
             return unpack_verdict(found)
+
+    def verdicts(self, keys: Sequence[Any]) -> list[tuple[Outcome, int]]:
+        return [self.verdict(key) for key in keys]
 
     def counts(self) -> dict[Outcome, int]:
         return self._others.counts()

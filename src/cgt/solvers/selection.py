@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Iterable
 from typing import Any
 
 from cgt.core.analysis import Analysis
@@ -49,6 +50,16 @@ class Search:
             else:
                 return self.by_parts
         return self._loopy
+
+    def solve_all(self, positions: Iterable[Any]) -> None:
+        """Solve many positions together, where that is quicker than asking for each in turn."""
+        if self._rules.misere:
+            self._whole.solve_all(positions)
+        elif not self._splits:
+            try:
+                self._unsplit.solve_all(one for one in positions if type(one) is not Sum)
+            except SumFound:
+                self._splits = True
 
     @functools.cached_property
     def _loopy(self) -> LoopyAnalysis:

@@ -108,7 +108,7 @@ def test_automatic_choice_compiles_a_large_game_and_not_a_small_one():
 
 @pytest.mark.parametrize("late", [False, True], ids=["at once", "during the search"])
 def test_automatic_choice_interprets_what_does_not_compile(late, monkeypatch):
-    monkeypatch.setattr("cgt.solvers.policy.MANY_MOVES", 10)
+    monkeypatch.setattr("cgt.solvers.policy._MOVES_PER_SECOND", 10)
 
     def moves(n):
         if late:
@@ -120,7 +120,7 @@ def test_automatic_choice_interprets_what_does_not_compile(late, monkeypatch):
 
 
 def test_at_escalates_too(monkeypatch):
-    monkeypatch.setattr("cgt.solvers.policy.MANY_MOVES", 1000)
+    monkeypatch.setattr("cgt.solvers.policy._MOVES_PER_SECOND", 1000)
     small = cgt.solve(TakeAway((1, 2)), 10)
     large = small.at(30_000)
     assert (small.solver, large.solver, large.distance) == ("minimax", "compiled", 20_000)

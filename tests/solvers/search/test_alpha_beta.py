@@ -4,6 +4,7 @@ from hypothesis import given, settings
 import cgt
 from cgt import Outcome, games
 from cgt.solvers import AlphaBeta
+from cgt.solvers.policy import Startup
 from cgt.solvers.search import alpha_beta
 
 import oracle
@@ -13,8 +14,7 @@ import rulebook
 @pytest.fixture(params=[10**9, -1], ids=["interpreted", "compiled"], scope="module", autouse=True)
 def _either_way(request):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(alpha_beta, "_MANY", request.param)
-        patch.setattr(alpha_beta, "_MANY_WHEN_LOADED", request.param)
+        patch.setattr(alpha_beta, "_STARTUP", Startup(request.param, request.param))
         yield
 
 

@@ -30,16 +30,13 @@ from cgt.native.compiler.values import (
     is_list,
     is_plain_tuple,
 )
+from cgt.native.encoding.errors import Splits
 
 WIDEST = 1024
 ENTRY = "expand"
 # Loops are unrolled freely while the program stays quick to optimise, and then less and less.
 _UNROLLING_AND_LINES = ((81, 12_000), (4, 20_000), (1, 60_000))
 _MOST_PASSES = 64
-
-
-class Splits(UnsupportedError):
-    """The rules make sums, which need the program for Grundy values."""
 
 
 @attrs.frozen

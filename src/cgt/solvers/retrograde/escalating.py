@@ -3,80 +3,110 @@
 from __future__ import annotations
 
 import functools
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cgt.core.analysis import Analysis
 from cgt.core.budget import Budget
-from cgt.core.errors import UnsupportedError
 from cgt.core.outcome import Outcome
 from cgt.core.rules import Rules
-from cgt.solvers import policy
-from cgt.solvers.policy import log
-from cgt.solvers.retrograde.compiled_table import CompiledTable
-from cgt.solvers.retrograde.minimax import DictTable
-from cgt.solvers.retrograde.tabulated import Tabulated
+from cgt.native.encoding.errors import Splits
+from cgt.solvers.policy import Engine, Escalation
+from cgt.solvers.retrograde.minimax import DictTable, SumFound
+from cgt.solvers.retrograde.tabulated import Tabulated, Verdict
 
 if TYPE_CHECKING:
+    from cgt.native.strong_solver import StrongSolver
     from cgt.storage.contents import Contents
+
+T = TypeVar("T")
 
 
 class EscalatingTable:
-    """A table that is a dict until the search has gone on long enough to pay for compiling."""
+    """A table that is a dict until the search has gone on long enough to pay for compiling.
 
-    def __init__(self, rules: Rules, budget: Budget, *, stop_at_sums: bool = False) -> None:
-        self._budget = budget
+    ``resources`` are the options of the compiled solver.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        budget: Budget,
+        *,
+        stop_at_sums: bool = False,
+        solver: Engine = None,
+        **resources: Any,
+    ) -> None:
+        self._policy = Escalation(budget, solver, discard=self._discard)
         self._interpreted = DictTable(rules, budget)
-        self._interpreted.stop_at_sums = stop_at_sums
-        self._compiled = CompiledTable(rules, budget)
-        self._last: DictTable | CompiledTable = self._interpreted
-        self._declined = False
+        self._interpreted.stop_at_sums, self._interpreted.watch = stop_at_sums, self._policy.watch
+        self._new_solver = functools.partial(strong_solver, rules, budget, **resources)
+        self._solver: StrongSolver | None = None
+        self._read_ahead: dict[Any, Verdict] = {}
+        """The verdicts that machine code has given for many keys at once."""
+        self._was_compiled = False
+        """Whether the latest answer came from machine code."""
 
     @property
     def name(self) -> str:
-        return self._last.name
+        return "compiled" if self._was_compiled else self._interpreted.name
 
     def counts(self) -> dict[Outcome, int]:
-        return self._last.counts()
+        return (self._compiled if self._was_compiled else self._interpreted).counts()
 
     def contents(self, key: Any, budget: Budget) -> Contents:
         self.verdict(key)
-        return self._last.contents(key, budget)
+        return (self._compiled if self._was_compiled else self._interpreted).contents(key, budget)
 
-    def verdict(self, key: Any) -> tuple[Outcome, int]:
-        if self._last is self._interpreted:
-            try:
-                return self._interpret(key)
-            except policy.ProvedLarge:
-                log.debug("using compiled: the game has proved large")
-        try:
-            self._last = self._compiled
-            return self._compiled.verdict(key)
-        except UnsupportedError as error:
-            self._decline(str(error))
-        return self._interpret(key)
+    def verdict(self, key: Any) -> Verdict:
+        if key in self._interpreted:
+            self._was_compiled = False
+            return self._interpreted.verdict(key)
+        if key in self._read_ahead:
+            self._was_compiled = True
+            return self._read_ahead[key]
+        return self._ask([key])[0]
 
-    def _interpret(self, key: Any) -> tuple[Outcome, int]:
-        self._last = self._interpreted
-        began = self._budget._moves, self._budget._seconds()
-        self._interpreted.watch = functools.partial(self._watch, key, *began)
-        return self._interpreted.verdict(key)
+    def verdicts(self, keys: Sequence[Any]) -> list[Verdict]:
+        """Return many verdicts. They count as one question, and machine code finds them at once."""
+        verdicts = self._ask(keys) if keys else []
+        if self._was_compiled:
+            self._read_ahead.update(zip(keys, verdicts, strict=True))
+        return verdicts
 
-    def _watch(self, key: Any, moves: int, seconds: float) -> None:
-        # Each search is judged alone, since the interpreter is the quicker at many small ones.
-        budget = self._budget
-        large = (
-            budget._moves - moves > policy.MANY_MOVES
-            or budget._seconds() - seconds > policy.MANY_SECONDS
+    def _ask(self, keys: Sequence[Any]) -> list[Verdict]:
+        verdicts = self._policy.run(
+            lambda: self._interpreted.verdicts(keys),
+            lambda: self._minding_sums(self._compiled.verdicts, keys),
+            lambda: self._minding_sums(self._compiled.prepare, keys),
         )
-        if large and not self._declined:
-            refusal = self._compiled.refusal(key)
-            if refusal is None:
-                raise policy.ProvedLarge
-            self._decline(refusal)
+        self._was_compiled = self._policy.is_compiled
+        return verdicts
 
-    def _decline(self, reason: str) -> None:
-        log.debug("using minimax: compiled declines: %s", reason)
-        self._declined = True
+    def _minding_sums(self, ask: Callable[[Sequence[Any]], T], keys: Sequence[Any]) -> T:
+        try:
+            return ask(keys)
+        except Splits:
+            if self._interpreted.stop_at_sums:
+                raise SumFound from None
+            raise
+
+    @property
+    def _compiled(self) -> StrongSolver:
+        if self._solver is None:
+            self._solver = self._new_solver()
+        return self._solver
+
+    def _discard(self) -> None:
+        self._solver, self._read_ahead, self._was_compiled = None, {}, False
+
+
+def strong_solver(rules: Rules, budget: Budget, **resources: Any) -> StrongSolver:
+    """Return a table in arrays. The compiler is imported only now."""
+    from cgt.native.runtime.resources import Resources
+    from cgt.native.strong_solver import StrongSolver
+
+    return StrongSolver(rules, budget, Resources(**resources))
 
 
 class OutcomeOnlyAnalysis(Analysis):

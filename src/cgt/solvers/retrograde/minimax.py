@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import compress
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -83,6 +83,12 @@ class DictTable:
             graph = self._explore(key)
             self._verdicts.update(zip(graph.positions, self._work_back(graph), strict=True))
         return unpack_verdict(self._verdicts[key])
+
+    def verdicts(self, keys: Sequence[Any]) -> list[tuple[Outcome, int]]:
+        return [self.verdict(key) for key in keys]
+
+    def __contains__(self, key: Any) -> bool:
+        return key in self._verdicts
 
     def contents(self, key: Any, budget: Budget) -> Contents:
         from cgt.storage.contents import contents_of

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from cgt.core.analysis import Analysis
@@ -13,6 +13,9 @@ from cgt.core.rules import MISSING, Rules
 if TYPE_CHECKING:
     from cgt.storage.contents import Contents
 
+Verdict = tuple[Outcome, int]
+"""An outcome and its distance."""
+
 
 class Table(Protocol):
     """The outcomes of a set of canonical positions that no move leaves."""
@@ -22,6 +25,9 @@ class Table(Protocol):
 
     def verdict(self, key: Any) -> tuple[Outcome, int]:
         """Return outcome and distance, first adding all that ``key`` reaches if it is new."""
+
+    def verdicts(self, keys: Sequence[Any]) -> list[Verdict]:
+        """Return what :meth:`verdict` would for each key, perhaps sooner."""
 
     def counts(self) -> dict[Outcome, int]:
         """Count the outcomes of all the positions held."""
@@ -46,6 +52,7 @@ class Tabulated(Analysis):
         self._new_table = new_table
         self._table = table or new_table(rules, budget)
         self._first_counts: dict[Any, dict[Outcome, int]] = {}
+        self._is_empty = True
 
     @property
     def name(self) -> str:
@@ -67,7 +74,12 @@ class Tabulated(Analysis):
         return Tabulated(self.rules, self.budget, self._new_table).counts(position)
 
     def know_counts(self, position: Any, counts: dict[Outcome, int]) -> None:
-        self._first_counts[self._key(position)] = counts
+        self._first_counts[self._key(position)], self._is_empty = counts, False
+
+    def solve_all(self, positions: Iterable[Any]) -> None:
+        """Solve many positions together, which is quicker than one by one in machine code."""
+        self._is_empty = False
+        self._table.verdicts([self._key(position) for position in positions])
 
     def contents(self, position: Any, budget: Budget) -> Contents:
         with self.budget:
@@ -84,8 +96,8 @@ class Tabulated(Analysis):
     def _verdict(self, position: Any) -> tuple[Outcome, int]:
         key = self._key(position)
         verdict = self._table.verdict(key)
-        if not self._first_counts:
-            self._first_counts[key] = self._table.counts()
+        if self._is_empty:
+            self._first_counts[key], self._is_empty = self._table.counts(), False
         return verdict
 
     def _key(self, position: Any) -> Any:

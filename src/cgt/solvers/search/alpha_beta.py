@@ -10,15 +10,14 @@ import attrs
 
 from cgt.core import memory
 from cgt.core.budget import Budget
-from cgt.core.errors import CycleError, UnsupportedError, cycle_error
+from cgt.core.errors import CycleError, cycle_error
 from cgt.core.game import Game
 from cgt.core.limits import check_count
 from cgt.core.outcome import Outcome
 from cgt.core.recursion import Call, run
 from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
-from cgt.native.runtime import loading
-from cgt.solvers.policy import log
+from cgt.solvers.policy import Escalation, Startup
 from cgt.solvers.retrograde.escalating import OutcomeOnlyAnalysis
 
 if TYPE_CHECKING:
@@ -28,8 +27,8 @@ if TYPE_CHECKING:
 _VALUES = {Outcome.WIN: 1, Outcome.DRAW: 0, Outcome.LOSS: -1}
 _LARGEST_TABLE = 1 << 29
 _BYTES_PER_ENTRY = 256
-# About what starting the compiled search costs, in positions of the interpreter's.
-_MANY, _MANY_WHEN_LOADED = 30_000, 100
+# This solver is chosen for large games, and often for many positions of one already compiled.
+_STARTUP = Startup(cold=0.35, warm=0.005)
 
 
 @attrs.frozen(kw_only=True)
@@ -63,10 +62,6 @@ class AlphaBeta:
             return Solution(lambda _: analysis, position)
 
 
-class _ProvedLarge(Exception):
-    pass
-
-
 def _cycle(line: list[Any]) -> CycleError:
     *path, again = line
     return cycle_error(path, path.index(again), "alpha-beta needs a game that ends; use minimax")
@@ -81,7 +76,7 @@ class _Analysis(OutcomeOnlyAnalysis):
         super().__init__(rules, budget)
         self._size = size
         self._table: dict[tuple[Any, int], bool] = {}
-        self._compiled: bool | None = None
+        self._policy = Escalation(budget, startup=_STARTUP)
         self._steps = 0
 
     def outcome(self, position: Any) -> Outcome:
@@ -91,16 +86,11 @@ class _Analysis(OutcomeOnlyAnalysis):
         return Outcome.DRAW if self._reaches(key, 0) else Outcome.LOSS
 
     def _reaches(self, key: Any, bar: int) -> bool:
-        while True:
-            try:
-                return self._run_compiled(key, bar) if self._compiled else self._interpret(key, bar)
-            except _ProvedLarge:
-                self._compiled = True
-            except UnsupportedError as error:
-                if not self._compiled:
-                    raise
-                log.debug("interpreting alpha-beta: %s", error)
-                self._compiled = False
+        return self._policy.run(
+            lambda: self._interpret(key, bar),
+            lambda: self._run_compiled(key, bar),
+            lambda: self._builds.prepare(key),
+        )
 
     @functools.cached_property
     def _builds(self) -> Builds[Searcher]:
@@ -131,7 +121,12 @@ class _Analysis(OutcomeOnlyAnalysis):
     def _interpret(self, key: Any, bar: int) -> bool:
         before = self._steps
         self._path: dict[Any, None] = {}
-        self._ticks = self.budget._ticks(lambda: self._steps - before, lambda: self._steps)
+
+        def visited() -> int:
+            self._policy.watch()
+            return self._steps - before
+
+        self._ticks = self.budget._ticks(visited, lambda: self._steps)
         known = self._table.get((key, bar))
         return run(self._search(key, bar)) if known is None else known
 
@@ -152,10 +147,6 @@ class _Analysis(OutcomeOnlyAnalysis):
 
     def _count(self) -> None:
         self._steps += 1
-        if self._compiled is None and self._steps > (
-            _MANY_WHEN_LOADED if loading.is_loaded("numba") else _MANY
-        ):
-            raise _ProvedLarge
         if len(self._table) * _BYTES_PER_ENTRY > self._size:
             self._table = dict(itertools.islice(self._table.items(), len(self._table) // 2, None))
 

@@ -1,0 +1,13 @@
+"""Why machine code cannot go on with a game."""
+
+from __future__ import annotations
+
+from cgt.core.errors import UnsupportedError
+
+
+class Splits(UnsupportedError):
+    """The rules make a sum, and the question was for positions that are in one piece."""
+
+
+class Disagreement(UnsupportedError):
+    """The machine code and the interpreter differ about a position."""
