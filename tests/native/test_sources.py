@@ -102,7 +102,7 @@ def test_the_cache_is_bounded(tmp_path, monkeypatch):
     monkeypatch.setenv("CGT_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(cache, "_MOST_FILES", 3)
     for name in "abcde":
-        cache.write(name, b"code")
+        cache.RULES.write(name, b"code")
     assert len(list(tmp_path.iterdir())) == 3
 
 

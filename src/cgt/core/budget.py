@@ -113,20 +113,20 @@ class Budget:
     def _reserve(self, size: int) -> None:
         """Raise unless there is room for ``size`` more bytes."""
         now = memory.usage()
+        used = memory.LIBRARIES.without(now.resident)
         if self._baseline is None:
-            self._baseline = now.resident
+            self._baseline = used
             given = self._limits.memory
             self._allowance = memory.default_limit(now) if given is None else given
-        if now.resident - self._baseline + size > self._allowance:
+        if used - self._baseline + size > self._allowance:
             raise self._exceeded(f"its memory limit of {self._allowance / 1e6:,.0f} MB")
 
     @contextlib.contextmanager
     def _overhead(self) -> Iterator[None]:
         """Leave out of the account the memory that loading a library takes."""
         self._reserve(0)
-        before = memory.usage().resident
-        yield
-        self._baseline = (self._baseline or 0) + memory.usage().resident - before
+        with memory.LIBRARIES.loading():
+            yield
         if self._limits.memory is None:
             self._baseline = None
         self._poll()

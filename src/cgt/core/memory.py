@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import mmap
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -36,6 +38,40 @@ def usage() -> Usage:
 
         info = psutil.Process().memory_info()
         return Usage(info.rss, info.vms)
+
+
+class _Libraries:
+    """The memory that went on loading libraries and compiling, which no limit counts.
+
+    There is one for the process, since one thread may load while another checks a limit.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._loads = 0
+        self._taken = 0
+        self._before = 0
+
+    def without(self, resident: int) -> int:
+        """Return resident bytes less the libraries'. The result stands still during a load."""
+        return self._before if self._loads else resident - self._taken
+
+    @contextlib.contextmanager
+    def loading(self) -> Iterator[None]:
+        with self._lock:
+            self._before = self.without(usage().resident)
+            self._loads += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                try:
+                    self._taken = usage().resident - self._before
+                finally:
+                    self._loads -= 1
+
+
+LIBRARIES = _Libraries()
 
 
 def default_limit(now: Usage) -> int:

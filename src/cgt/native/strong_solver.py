@@ -19,7 +19,7 @@ from cgt.storage.contents import Contents
 if TYPE_CHECKING:
     from cgt.native.encoding.expander import Job
 
-_KERNELS = ("cgt.native.graph.signatures",)
+_KERNELS = ("cgt.native.graph.engine",)
 log = logging.getLogger("cgt")
 
 
@@ -28,7 +28,7 @@ class StrongSolver:
         self._rules, self._budget, self._resources = rules, budget, resources
         self._by_tiers = rules.tier is not None or resources.needs_tiers
         self._whole = Builds(rules, budget, Expansion, _KERNELS, self._whole_engine)
-        kernels = (*_KERNELS, "cgt.native.tiers.kernels")
+        kernels = (*_KERNELS, "cgt.native.tiers.engine")
         self._tiered = Builds(rules, budget, ExpansionWithTiers, kernels, self._tiered_engine)
         self._last: Any = None
 
@@ -106,5 +106,5 @@ class StrongSolver:
         from cgt.native.runtime import jit
         from cgt.native.tiers.engine import TieredEngine
 
-        jit.load(job.program.text)  # Here, so that the threads do not each compile it.
+        jit.load((job.program.text,))  # Here, so that the threads do not each compile it.
         return TieredEngine(job, self._budget, self._resources)

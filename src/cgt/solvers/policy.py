@@ -49,7 +49,7 @@ class Startup:
     cold: float = 1.0
     warm: float = 0.5
     """The cost once ``package`` has been imported."""
-    package: str = "numba"
+    package: str = "cgt.native.runtime.jit"
     per_question: float = 0.0005
     """What it costs to ask anything at all. Questions smaller than this are best interpreted."""
 

@@ -88,7 +88,7 @@ def quadratic(one, two, count, unequal=False):
 def test_the_sparse_space_method_is_the_quadratic_one(python, compiled):
     printed = python(f"""
 import sys
-{"import numba" if compiled else "sys.modules['numba'] = None"}
+{"import cgt.native.runtime.jit" if compiled else "sys.modules['numba'] = None"}
 from cgt.games import GrundysGame, Octal
 print([game.grundy_sequence(3000) for game in (Octal(".6"), Octal(".04"), GrundysGame())])
 """)

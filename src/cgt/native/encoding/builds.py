@@ -38,13 +38,13 @@ class Build(Generic[E]):
 
 @attrs.define
 class Builds(Generic[E]):
-    """The programs of one game for one kind of engine. numba is imported only once one is run."""
+    """The programs of one game for one kind of engine. LLVM is imported only once one is run."""
 
     _rules: Rules
     _budget: Budget
     _writer: type[Writer]
     _kernels: tuple[str, ...]
-    """The modules whose ``examples`` name the kernels that the engine needs."""
+    """The modules that the engine needs."""
     _new_engine: Callable[[Job], E]
     _builds: dict[Hashable, Build[E]] = attrs.Factory(dict)
 
@@ -64,7 +64,7 @@ class Builds(Generic[E]):
         """Ask an engine about a position's lanes, with wider integers while it overflows."""
         build = self.prepare(key)
         for module in self._kernels if build.engine is None else ():
-            loading.load_kernels(self._budget, module)
+            loading.load(self._budget, module)
         from cgt.native.encoding.expander import Job, Trapped
         from cgt.native.encoding.lanes import to_lanes
 

@@ -42,7 +42,7 @@ class Expander:
         self._lanes_at_once = lanes_at_once
         self._job = job
         self._budget = budget
-        self._code = jit.load(job.program.text)
+        self._code = jit.load((job.program.text,))
         self._limbs = job.program.bits // 64
         endings = [OPPOSITE[one] if job.misere else one for one in (*BY_CODE, Outcome.LOSS)]
         self._codes = np.array([BY_CODE.index(outcome) for outcome in endings], np.uint8)

@@ -129,7 +129,7 @@ class _Table:
             from cgt.native.runtime import jit
 
             with loading.undisturbed(self._budget):
-                self._code = jit.load(self._program.text)
+                self._code = jit.load((self._program.text,))
         state = self._state
         state[words.STACK_ROOM], state[words.SEEN_ROOM] = len(self._stack) // 2, len(self._seen) - 1
         arrays = state, self._cells, self._stack, self._seen, self._heap, (ctypes.c_int64 * 1)()

@@ -1,4 +1,4 @@
-"""Compiled rules on disk. A cache that is damaged or cannot be written only costs time."""
+"""Object code on disk. A cache that is damaged or cannot be written only costs time."""
 
 from __future__ import annotations
 
@@ -7,51 +7,83 @@ import hashlib
 import os
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import attrs
+
 _MOST_FILES = 512
-_SUFFIX = ".rules"
 
 
 def key(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()
 
 
-def read(name: str) -> bytes | None:
-    try:
-        path = _folder() / f"{name}{_SUFFIX}"
-        content = path.read_bytes()
-    except (OSError, RuntimeError):
+@attrs.frozen
+class Cache:
+    """Files of one kind, each with a checksum. Those that were used least recently are dropped."""
+
+    _suffix: str
+    _folders: Callable[[], Iterator[Path]]
+    """All are read, and the first that allows it is written to."""
+
+    def read(self, name: str) -> bytes | None:
+        for folder in self._folders():
+            path = folder / f"{name}{self._suffix}"
+            try:
+                content = path.read_bytes()
+            except OSError:
+                continue
+            checksum, code = content[:32], content[32:]
+            if checksum == _checksum(name, code):
+                with contextlib.suppress(OSError):
+                    os.utime(path)
+                return code
         return None
-    with contextlib.suppress(OSError):
-        path.touch()  # The files that were used last are the last to go.
-    checksum, code = content[:32], content[32:]
-    return code if checksum == _checksum(name, code) else None
 
+    def write(self, name: str, code: bytes) -> None:
+        for folder in self._folders():
+            with contextlib.suppress(OSError):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                handle, draft = tempfile.mkstemp(self._suffix, dir=folder)
+                with open(handle, "wb") as file:
+                    file.write(_checksum(name, code) + code)
+                os.chmod(draft, folder.stat().st_mode & 0o644)  # For whoever may read the folder.
+                os.replace(draft, folder / f"{name}{self._suffix}")
+                self._trim(folder)
+                return
 
-def write(name: str, code: bytes) -> None:
-    with contextlib.suppress(OSError, RuntimeError):
-        folder = _folder()
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(_SUFFIX, dir=folder)
-        with open(handle, "wb") as file:
-            file.write(_checksum(name, code) + code)
-        os.replace(draft, folder / f"{name}{_SUFFIX}")
-        by_age = sorted(folder.glob(f"*{_SUFFIX}"), key=lambda path: path.stat().st_mtime)
-        for path in by_age[:-_MOST_FILES]:
-            path.unlink()
+    def _trim(self, folder: Path) -> None:
+        with contextlib.suppress(OSError):  # Another process may be trimming it too.
+            by_age = sorted(folder.glob(f"*{self._suffix}"), key=lambda path: path.stat().st_mtime)
+            for path in by_age[:-_MOST_FILES]:
+                path.unlink()
 
 
 def _checksum(name: str, code: bytes) -> bytes:
     return hashlib.sha256(name.encode() + code).digest()
 
 
-def _folder() -> Path:
-    """Return the cache's folder. It raises ``RuntimeError`` for a user without a home."""
+def _user_folder() -> Iterator[Path]:
     if chosen := os.environ.get("CGT_CACHE_DIR"):
-        return Path(chosen)
+        yield Path(chosen)
+        return
     variable, default = {
         "win32": ("LOCALAPPDATA", "AppData/Local"),
         "darwin": ("XDG_CACHE_HOME", "Library/Caches"),
     }.get(sys.platform, ("XDG_CACHE_HOME", ".cache"))
-    return Path(os.environ.get(variable) or Path.home() / default) / "cgt"
+    with contextlib.suppress(RuntimeError):  # The user has no home.
+        yield Path(os.environ.get(variable) or Path.home() / default) / "cgt"
+
+
+def _kernel_folders() -> Iterator[Path]:
+    """Kernels belong to the installation, so they go where numba itself would put them."""
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        yield Path(chosen) / "cgt"
+    else:
+        yield Path(__file__).with_name("__pycache__")
+    yield from _user_folder()
+
+
+RULES = Cache(".rules", _user_folder)
+KERNELS = Cache(".kernel", _kernel_folders)

@@ -1,16 +1,16 @@
-"""From LLVM's assembly language to machine code in this process."""
+"""From LLVM's assembly language to object code, and from that to machine code in this process."""
 
 from __future__ import annotations
 
 import functools
 import threading
+from collections.abc import Iterable
 from typing import Any
 
 import attrs
 import llvmlite
 import llvmlite.binding as llvm
 
-from cgt.native.compiler.program import ENTRY
 from cgt.native.runtime import cache
 
 _LLVM = threading.Lock()
@@ -18,49 +18,69 @@ _LLVM = threading.Lock()
 
 @attrs.frozen
 class MachineCode:
+    """A function in this process's memory, which stays there as long as this object is kept."""
+
     address: int
     _engine: Any
-    """Owns the memory that ``address`` points into."""
 
 
 @functools.lru_cache(maxsize=32)
-def load(text: str) -> MachineCode:
-    """Compile a module, or fetch what it compiled to before.
+def load(modules: tuple[str, ...], entry: str = "expand") -> MachineCode:
+    """Compile each module, or fetch what it compiled to before, and link them together.
 
-    The text is the key, and every rule, helper and constant has left its mark there, so nothing
-    stale can be fetched.
+    A module's text is its key. Every rule, helper and constant is in that text, so nothing stale
+    can be fetched.
     """
-    key = cache.key(llvmlite.__version__, *_host(), text)
     with _LLVM:
-        return _load(key, text)
+        objects = [_object_code(text) for text in modules]
+    return link(objects, entry)
 
 
-def _load(key: str, text: str) -> MachineCode:
-    code = cache.read(key)
-    if code is None:
-        code = _compile(text)
-        cache.write(key, code)
+def link(objects: Iterable[bytes], entry: str) -> MachineCode:
+    """Load object files, which may use each other's symbols, and find one function in them."""
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
-    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    for code in objects:
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
-    return MachineCode(engine.get_function_address(ENTRY), engine)
+    if not (address := engine.get_function_address(entry)):
+        raise LookupError(f"no module defines {entry}")
+    return MachineCode(address, engine)
+
+
+def emit_optimised(module: Any, entry: str) -> bytes:
+    """Return the object code of a module that is optimised already, exporting one function."""
+    for function in module.functions:
+        if not function.is_declaration and function.name != entry:
+            function.linkage = "internal"
+    module.verify()
+    return bytes(_target_machine(level=3).emit_object(module))
 
 
 @functools.cache
-def _host() -> tuple[str, str, str]:
+def host() -> tuple[str, str, str, str]:
+    """Return llvmlite's version, and the system, processor and features that code is made for."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     try:
         features = llvm.get_host_cpu_features().flatten()
     except RuntimeError:  # Not every system can tell.
         features = ""
-    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+    return llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
-def _target_machine() -> Any:
-    triple, cpu, features = _host()
+def _object_code(text: str) -> bytes:
+    key = cache.key(*host(), text)
+    code = cache.RULES.read(key)
+    if code is None:
+        code = _compile(text)
+        cache.RULES.write(key, code)
+    return code
+
+
+def _target_machine(level: int = 2) -> Any:
+    _, triple, cpu, features = host()
     target = llvm.Target.from_triple(triple)
-    return target.create_target_machine(cpu=cpu, features=features, opt=2, jit=True)
+    return target.create_target_machine(cpu=cpu, features=features, opt=level, jit=True)
 
 
 def _compile(text: str) -> bytes:

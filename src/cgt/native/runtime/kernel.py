@@ -1,59 +1,121 @@
-"""How kernels are compiled, and two operations that they need and numba lacks."""
+"""Kernels: the engines' inner loops, written in the Python that numba compiles.
+
+Importing numba and reading its cache takes over a second, so it is used only as a compiler. The
+first time that a kernel is ever called with some types of argument, :mod:`.numba_backend` turns it
+into object code, which is kept on disk. From then on llvmlite alone loads that code, and ctypes
+calls it without the GIL.
+
+A kernel allocates nothing, and checks no index. It may call other kernels, in any file. It takes
+arrays, numbers, and tuples or named tuples of those. It returns nothing, a number, or a flat tuple
+of numbers. Machine code cannot be interrupted, so a kernel does a bounded share of the work and
+returns.
+"""
 
 from __future__ import annotations
 
+import ctypes
+import functools
+import inspect
+import struct
+import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
 
-import numba
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
+from cgt.core.budget import current_budget
+from cgt.native.runtime import cache, jit, loading
+from cgt.native.runtime.abi import ENTRY, Signature, flatten, leaf_format
+from cgt.native.runtime.intrinsics import call_address, prefetch
+from cgt.native.runtime.kernel_key import kernel_key
+from cgt.native.runtime.threads import Threads
 
-F = TypeVar("F", bound=Callable[..., Any])
+__all__ = ["call_address", "kernel", "prefetch"]
 
+P = ParamSpec("P")
+R = TypeVar("R")
 
-def kernel(function: F) -> F:
-    """Compile a function that allocates nothing, and keep the result on disk."""
-    options = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True, "forceinline": True}
-    compiled: F
-    try:
-        compiled = numba.njit(function, cache=True, **options)
-    except RuntimeError:  # There is no folder that numba may write to.
-        compiled = numba.njit(function, **options)
-    return compiled
+_COMPILING = threading.Lock()
+_PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_char_p)
 
 
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        offset = context.cast(builder, arguments[1], index, types.intp)
-        address = builder.bitcast(builder.gep(data, [offset]), cgutils.voidptr_t)
-        flag = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, flag(0), flag(3), flag(1)])  # Read, keep close, data.
-
-    return types.void(array, index), write
+def kernel(function: Callable[P, R]) -> Kernel[P, R]:
+    """Have a function run as machine code."""
+    return Kernel(function)
 
 
-def _call_address(_: Any, address: Any, values: Any) -> Any:
-    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        passed = [
-            context.make_array(kind)(context, builder, value).data
-            if isinstance(kind, types.Array)
-            else context.cast(builder, value, kind, types.int64)
-            for kind, value in zip(values, cgutils.unpack_tuple(builder, arguments[1]), strict=True)
-        ]
-        kind = ir.FunctionType(ir.IntType(64), [value.type for value in passed])
-        return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), passed)
+class Kernel(Generic[P, R]):
+    """A function, with its machine code for each signature that it has been called with."""
 
-    return types.int64(address, values), write
+    def __init__(self, function: Callable[P, R]) -> None:
+        functools.update_wrapper(self, function)
+        self._function = function
+        self._arity = function.__code__.co_argcount
+        self._entries: dict[Signature, _Entry] = {}
+
+    def __call__(self, *arguments: P.args, **named: P.kwargs) -> R:
+        return self.bind(*arguments, **named)()
+
+    def bind(self, *arguments: P.args, **named: P.kwargs) -> Callable[[], R]:
+        """Convert the arguments once, for a call that one thread will make many times."""
+        values: tuple[Any, ...] = arguments
+        if named or len(values) != self._arity:
+            bound = inspect.signature(self._function).bind(*arguments, **named)
+            bound.apply_defaults()
+            values = bound.args
+        leaves: list[Any] = []
+        signature = flatten(values, leaves)
+        entry = self._entries.get(signature) or self._load(signature)
+        return entry.bind(values, leaves)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """What numba asks for when it finds this kernel in the code of another."""
+        from cgt.native.runtime.numba_backend import type_of_kernel
+
+        return type_of_kernel(self._function)
+
+    def _load(self, signature: Signature) -> _Entry:
+        key, budget = kernel_key(self._function, signature), current_budget()
+        stored = cache.KERNELS.read(key)
+        if stored is None:
+            loading.require_numba()
+            # Ctrl-C would leave numba half way through a change, so it runs on another thread. If
+            # we stop waiting, it still finishes this kernel and stores it.
+            with budget._overhead(), Threads(1, budget) as pool:
+                stored = pool.result(pool.submit(self._compile, key, signature))
+        entry = _Entry(self._function.__name__, stored, signature)
+        return self._entries.setdefault(signature, entry)
+
+    def _compile(self, key: str, signature: Signature) -> bytes:
+        with _COMPILING:
+            stored = cache.KERNELS.read(key)  # Another thread may have got here first.
+            if stored is None:
+                with loading.needing_extra():
+                    from cgt.native.runtime.numba_backend import compile_kernel
+                results, code = compile_kernel(self._function, signature)
+                stored = results.encode() + b"\n" + code
+                cache.KERNELS.write(key, stored)
+            return stored
 
 
-prefetch = intrinsic(_prefetch)
-"""``prefetch(array, index)`` starts to fetch an element, counted as if the array were flat."""
+class _Entry:
+    """A kernel's loaded code for one signature. It is stored as its results' format, then code."""
 
-call_address = intrinsic(_call_address)
-"""``call_address(address, arguments)`` calls a C function on a tuple of integers and arrays."""
+    def __init__(self, name: str, stored: bytes, signature: Signature) -> None:
+        results, _, code = stored.partition(b"\n")
+        self._name = name
+        self._is_tuple = results.startswith(b"(")
+        self._results = struct.Struct(b"=" + results.strip(b"()"))
+        self._leaves = struct.Struct("=" + leaf_format(signature))
+        self._buffer = ctypes.c_int64 * (self._results.size // 8)
+        self._code = jit.link([code], ENTRY)
+        self._function = _PROTOTYPE(self._code.address)
+
+    def bind(self, values: tuple[Any, ...], leaves: list[Any]) -> Callable[[], Any]:
+        return functools.partial(self._call, self._buffer(), self._leaves.pack(*leaves), values)
+
+    def _call(self, buffer: Any, leaves: bytes, _owners: tuple[Any, ...]) -> Any:
+        """Run the code. The leaves have only the addresses of arrays, which ``_owners`` keeps."""
+        if self._function(buffer, leaves):
+            raise RuntimeError(f"the kernel {self._name} raised an exception")
+        results = self._results.unpack(buffer)
+        return results if self._is_tuple else results[0] if results else None

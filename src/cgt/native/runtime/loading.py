@@ -1,4 +1,4 @@
-"""Bringing in numba, which is optional, large, and not safe to interrupt."""
+"""Importing NumPy and LLVM, which are optional, large, and not safe to interrupt."""
 
 from __future__ import annotations
 
@@ -14,28 +14,41 @@ from cgt.core import memory
 from cgt.core.budget import Budget
 from cgt.core.errors import UnsupportedError, missing_extra
 
-_PACKAGES = ("numpy", "llvmlite.binding", "numba")
+_PACKAGES = ("numpy", "llvmlite", "numba")
 # Short of address space these libraries abort the process, where Python would raise.
-_ADDRESS_SPACE = 900 << 20
+_ADDRESS_SPACE, _ADDRESS_SPACE_OF_NUMBA = 900 << 20, 400 << 20
 
 
 def require_extra() -> None:
     """Raise if the extra could not be loaded, without loading it."""
-    if is_loaded("numba"):
-        return
     for package in _PACKAGES:
         try:
-            found = importlib.util.find_spec(package.partition(".")[0])
+            found = is_loaded(package) or importlib.util.find_spec(package)
         except ImportError:
             found = None
-        if found is None:
+        if not found:
             raise missing_extra("fast")
+    if not (has_started() or is_loaded("numba")):
+        _require_address_space(_ADDRESS_SPACE)
+
+
+def require_numba() -> None:
+    """Raise if there is no room to load numba, which only a kernel that is not cached needs."""
+    if not is_loaded("numba"):
+        _require_address_space(_ADDRESS_SPACE_OF_NUMBA)
+
+
+def _require_address_space(size: int) -> None:
     left = memory.address_space_left()
-    if left is not None and left < _ADDRESS_SPACE:
+    if left is not None and left < size:
         raise UnsupportedError(
-            f"loading it needs {_ADDRESS_SPACE >> 20} MB of address space, and ulimit leaves "
-            f"{left >> 20} MB"
+            f"loading it needs {size >> 20} MB of address space, and ulimit leaves {left >> 20} MB"
         )
+
+
+def has_started() -> bool:
+    """Tell whether LLVM is loaded, after which turning to machine code costs little."""
+    return is_loaded("cgt.native.runtime.jit")
 
 
 def is_loaded(package: str) -> bool:
@@ -46,21 +59,17 @@ def load(budget: Budget, *modules: str) -> None:
     """Import modules that need the extra, a step at a time."""
     for module in modules:
         if not is_loaded(module):
-            try:
-                with undisturbed(budget):
-                    importlib.import_module(module)
-            except ImportError as error:
-                raise UnsupportedError(f"{missing_extra('fast')} ({error})") from error
+            with needing_extra(), undisturbed(budget):
+                importlib.import_module(module)
 
 
-def load_kernels(budget: Budget, module: str) -> None:
-    """Have numba compile or fetch the kernels of a module's ``examples``, a step at a time."""
-    load(budget, *_PACKAGES, module)
-    typeof = sys.modules["numba"].typeof
-    for kernel, arguments in sys.modules[module].examples().items():
-        if not kernel.signatures:
-            with undisturbed(budget):
-                kernel.compile(tuple(typeof(argument) for argument in arguments))
+@contextlib.contextmanager
+def needing_extra() -> Iterator[None]:
+    """Report an import that fails as a fault of the extra's installation."""
+    try:
+        yield
+    except ImportError as error:
+        raise UnsupportedError(f"{missing_extra('fast')} ({error})") from error
 
 
 @contextlib.contextmanager

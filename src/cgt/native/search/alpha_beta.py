@@ -14,7 +14,6 @@ from cgt.core.budget import Budget
 from cgt.core.outcome import LOST, WON
 from cgt.native.encoding.expander import Expander, Job
 from cgt.native.encoding.kernels import Batch, Machine, run_rules
-from cgt.native.graph import signatures
 from cgt.native.graph.kernels import PAUSED
 from cgt.native.runtime import arrays
 from cgt.native.runtime.arrays import Array
@@ -232,15 +231,3 @@ def _new_memory(table: Array) -> Memory:
     return Memory(
         table, np.zeros((16, 6), np.int64), rows, *(np.zeros(s, np.int64) for s in shapes)
     )
-
-
-def examples() -> dict[Any, tuple[Any, ...]]:
-    memory = _new_memory(np.zeros((2, 2), np.uint64))
-    machine, batch, _ = signatures.examples()[run_rules]
-    return {
-        run_rules: (machine, batch, 0),
-        _recall: (memory.table, memory.rows, 0, 0),
-        _remember: (memory.table, memory.rows, 0, 0, 0, 0),
-        _open: (machine, batch, memory, 0),
-        _search: (machine, batch, memory),
-    }

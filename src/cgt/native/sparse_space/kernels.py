@@ -8,7 +8,7 @@ searched for alone, which is a comparison that the processor does on many splits
 from __future__ import annotations
 
 from array import array
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -195,14 +195,3 @@ class CompiledSteps:
         if size != self._size or half != len(self._backwards):
             self._bound = 1 << int(values[:size].max()).bit_length()
             self._backwards = values[:half][::-1].copy()
-
-
-def examples() -> dict[Any, tuple[Any, ...]]:
-    """Return arguments of the types that each kernel is called with."""
-    tables = CompiledSteps(HeapRules(frozenset(), [], [], False))._tables
-    values, heaps = np.zeros(1, np.uint16), np.zeros(1, np.int64)
-    return {
-        _has_split: (values, values, 0, 0, 0, 0),
-        _mark: (tables, values, values, 0, heaps, values, 0),
-        _extend: (tables, values, values, 0, 0, (0, 0, 0), heaps, values, 0, 0),
-    }

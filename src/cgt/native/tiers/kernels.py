@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from cgt.core.outcome import DRAWN, LOST, WON
@@ -26,8 +24,3 @@ def back_up(degrees: Array, keeps: Array, options: Array, verdicts: Array) -> No
             verdicts[node] = 4 * (fastest + 1) + WON
         elif degrees[node]:
             verdicts[node] = DRAWN if drawn else 4 * (slowest + 1) + LOST
-
-
-def examples() -> dict[Any, tuple[Any, ...]]:
-    words = np.zeros(1, np.uint32)
-    return {back_up: (words, np.zeros(1, np.uint8), words, words)}

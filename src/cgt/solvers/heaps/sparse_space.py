@@ -60,10 +60,10 @@ class SparseSpace:
     def _consider_compiling(self, size: int, budget: Budget) -> None:
         if self._compiled is not None or self._interpret_only or size < _HEAPS_BEFORE_COMPILED:
             return
-        if loading.is_loaded("numba") or budget._seconds() > _SECONDS_BEFORE_LOADING:
+        if loading.has_started() or budget._seconds() > _SECONDS_BEFORE_LOADING:
             try:
                 loading.require_extra()
-                loading.load_kernels(budget, "cgt.native.sparse_space.kernels")
+                loading.load(budget, "cgt.native.sparse_space.kernels")
             except UnsupportedError:
                 self._interpret_only = True
                 return
