@@ -13,6 +13,8 @@ from cgt.native.runtime.arrays import Array
 from cgt.native.runtime.kernel import kernel
 
 _ROWS = 1 << 16
+# Many rows are packed a lane at a time, in vector instructions. A few go quicker one by one.
+_FEW_ROWS = 16
 _HALF = np.uint64(32)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -27,7 +29,55 @@ class Layout(NamedTuple):
 
 
 @kernel
+def unpack_row(layout: Layout, keys: Array, key: int, rows: Array, row: int) -> None:
+    for lane in range(rows.shape[1]):
+        bits = keys[key, layout.word[lane]] >> layout.shift[lane]
+        rows[row, lane] = (bits & layout.mask[lane]) + layout.low[lane]
+
+
+@kernel
+def pack_row(layout: Layout, rows: Array, row: int, keys: Array) -> bool:
+    """Pack one row into the same row of ``keys``, and tell whether it fits."""
+    excess = only = np.uint64(0)
+    if keys.shape[1] == 1:
+        for lane in range(rows.shape[1]):
+            value = rows[row, lane] - layout.low[lane]
+            excess |= value & ~layout.mask[lane]
+            only |= value << layout.shift[lane]
+        keys[row, 0] = only
+    else:
+        for word in range(keys.shape[1]):
+            keys[row, word] = 0
+        for lane in range(rows.shape[1]):
+            value = rows[row, lane] - layout.low[lane]
+            excess |= value & ~layout.mask[lane]
+            keys[row, layout.word[lane]] |= value << layout.shift[lane]
+    return bool(excess == 0)
+
+
+@kernel
+def _mix(code: Any, value: Any) -> Any:
+    mixed = (code ^ value) * _GOLDEN
+    return mixed ^ mixed >> _HALF
+
+
+@kernel
+def _pack_few(layout: Layout, rows: Array, count: int, keys: Array, hashes: Array) -> bool:
+    fits = True
+    for row in range(count):
+        fits &= pack_row(layout, rows, row, keys)
+        code = _GOLDEN
+        for lane in range(rows.shape[1]):
+            code = _mix(code, rows[row, lane])
+        hashes[row] = code * _GOLDEN >> _HALF
+    return fits
+
+
+@kernel
 def unpack(layout: Layout, keys: Array, start: int, count: int, rows: Array) -> None:
+    if count == 1:
+        unpack_row(layout, keys, start, rows, 0)
+        return
     for lane in range(rows.shape[1]):
         low, mask = layout.low[lane], layout.mask[lane]
         word, shift = layout.word[lane], layout.shift[lane]
@@ -38,6 +88,8 @@ def unpack(layout: Layout, keys: Array, start: int, count: int, rows: Array) -> 
 @kernel
 def pack(layout: Layout, rows: Array, count: int, keys: Array, hashes: Array) -> bool:
     """Pack and hash rows, and tell whether they all fit. The hash is the same in any layout."""
+    if count <= _FEW_ROWS:
+        return _pack_few(layout, rows, count, keys, hashes)
     excess = np.uint64(0)
     for row in range(count):
         hashes[row] = _GOLDEN
@@ -51,8 +103,7 @@ def pack(layout: Layout, rows: Array, count: int, keys: Array, hashes: Array) ->
             value = rows[row, lane]
             excess |= value - low & ~mask
             keys[row, word] |= value - low << shift
-            mixed = (hashes[row] ^ value) * _GOLDEN
-            hashes[row] = mixed ^ mixed >> _HALF
+            hashes[row] = _mix(hashes[row], value)
     for row in range(count):
         hashes[row] = hashes[row] * _GOLDEN >> _HALF
     return bool(excess == 0)
