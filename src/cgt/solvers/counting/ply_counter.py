@@ -11,6 +11,7 @@ from cgt.core.errors import cycle_error
 from cgt.core.outcome import Outcome
 from cgt.core.rules import Rules
 from cgt.solvers.counting.path_counts import PathCounts, Tally
+from cgt.solvers.listing import Listing
 
 ENDLESS_PLAYS = "there is no end of plays to count, so give max_length or use mode='simple'"
 
@@ -29,8 +30,9 @@ def count_by_ply(rules: Rules, root: Any, max_length: int | None, budget: Budget
             if isinstance(links, Outcome):
                 tally.add(links, seat, length, count)
             else:
+                other = seat ^ 1  # A link's lowest bit, set if the turn is kept, changes it back.
                 for link in links:
-                    onward[link ^ seat] += count
+                    onward[link ^ other] += count
         plays, length = onward, length + 1
     budget.check(len(graph.positions))
     return tally.counts()
@@ -40,19 +42,18 @@ class _Graph:
     """The canonical positions, numbered as they are met, and expanded when first asked about."""
 
     def __init__(self, rules: Rules, root: Any, budget: Budget) -> None:
-        self._rules = rules
-        self.positions = [rules.key(root)]
-        rules.require_hashable(root, self.positions[0])
-        self._numbers = {self.positions[0]: 0}
-        self._links: dict[int, Outcome | list[int]] = {}
-        self._ticks = budget._ticks(self.positions.__len__, self._links.__len__)
+        key = rules.key(root)
+        rules.require_hashable(root, key)
+        self._listing = Listing(rules, budget, key, reverse=False)
+        self.positions = self._listing.positions
 
     def links(self, node: int) -> Outcome | list[int]:
-        """Return an ending's outcome, or for each move twice its number, plus 1 if turns change."""
-        links = self._links.get(node)
-        if links is None:
-            links = self._links[node] = self._expand(self.positions[node])
-        return links
+        """Return an ending's outcome, or the links of a position's moves."""
+        listing = self._listing
+        links = listing.links[node]
+        if not links and node not in listing.endings:
+            listing.expand(node)
+        return links or listing.endings[node]
 
     def require_acyclic(self) -> None:
         path, finished = {0: iter(self._children(0))}, set()
@@ -73,21 +74,3 @@ class _Graph:
     def _children(self, node: int) -> list[int]:
         links = self.links(node)
         return [] if isinstance(links, Outcome) else [link >> 1 for link in links]
-
-    def _expand(self, position: Any) -> Outcome | list[int]:
-        rules, links, move = self._rules, [], None
-        try:
-            moves = rules.expand(position)
-            if isinstance(moves, Outcome):
-                return moves
-            for move in compress(moves, self._ticks):
-                passes_turn = not rules.keeps_turn(position, move)
-                move = rules.key(move)
-                node = self._numbers.setdefault(move, len(self.positions))
-                if node == len(self.positions):
-                    self.positions.append(move)
-                links.append(2 * node + passes_turn)
-        except Exception as error:
-            rules.explain(error, position, move)
-            raise
-        return links or rules.stuck

@@ -14,6 +14,7 @@ from cgt.core.errors import RulesError
 from cgt.core.rules import Rules
 from cgt.core.sums import parts_of
 from cgt.solvers.grundy.depth_first import MISERE
+from cgt.solvers.listing import Listing
 
 
 @attrs.frozen(repr=False)
@@ -42,6 +43,8 @@ class Infinite:
 
 @attrs.define(eq=False)
 class _Vertex:
+    """What is known of one position's value."""
+
     value: int | None = None
     order: int = 0
     """When it got its value. A winner who moves to the earliest makes progress."""
@@ -81,25 +84,21 @@ class LoopyValues:
         return self._vertices[key]
 
     def _explore(self, root: Any) -> tuple[dict[Any, _Vertex], dict[_Vertex, list[_Vertex]]]:
-        rules, new, queue = self._rules, {root: _Vertex()}, [root]
-        options: dict[_Vertex, list[_Vertex]] = {}
-        ticks = self._budget._ticks(new.__len__, options.__len__)
-        position = move = None
-        try:
-            for position in queue:
-                found: dict[_Vertex, None] = {}
-                for move in itertools.compress(rules.normal_moves(position), ticks):
-                    move = rules.key(move)
-                    vertex = self._vertices.get(move) or new.get(move)
-                    if vertex is None:
-                        vertex = new[move] = _Vertex()
-                        queue.append(move)
-                    found[vertex] = None
-                options[new[position]] = list(found)
-        except Exception as error:
-            rules.explain(error, position, move)
-            raise
-        self._budget.check(len(new))
+        """Return the vertices that are new, by position, and the options of each."""
+        rules, old = self._rules, self._vertices
+        graph = Listing(
+            rules, self._budget, root, reverse=False, expand=rules.normal_moves, solved=old
+        )
+        graph.expand_all()
+        vertices = [old.get(position) or _Vertex() for position in graph.positions]
+        new, options = {}, {}
+        listed = zip(graph.positions, vertices, graph.links, strict=True)
+        for position, vertex, links in itertools.compress(
+            listed, self._budget._ticks(vertices.__len__)
+        ):
+            if position not in old:
+                new[position] = vertex
+                options[vertex] = [vertices[link >> 1] for link in dict.fromkeys(links)]
         return new, options
 
     def _label(self, options: dict[_Vertex, list[_Vertex]]) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from itertools import compress
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
@@ -15,6 +14,7 @@ from cgt.core.outcome import BY_CODE, DRAWN, LOST, WON, Outcome, unpack_verdict
 from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
 from cgt.core.sums import Sum
+from cgt.solvers.listing import Listing
 from cgt.solvers.retrograde.tabulated import Tabulated
 
 if TYPE_CHECKING:
@@ -47,22 +47,6 @@ class Minimax:
 
 class SumFound(Exception):
     """The game splits, and the table was asked to stop if it does."""
-
-
-@attrs.define
-class _Graph:
-    """The positions that one search met, in order, with their moves reversed.
-
-    A move is kept as a link: twice the index of the position that it is made from, plus one if it
-    keeps the turn. A verdict is four times the distance, plus the code of the outcome.
-    """
-
-    positions: list[Any]
-    links: list[list[int]] = attrs.Factory(lambda: [[]])
-    undecided: list[int] = attrs.Factory(list)
-    """For each position, how many moves are not yet known to lose; 0 once it is decided."""
-    known: dict[int, int] = attrs.Factory(dict)
-    """The verdicts that need no search: of endings, and of positions solved before."""
 
 
 class DictTable:
@@ -99,57 +83,38 @@ class DictTable:
         codes = bytes([verdict & 3 for verdict in self._verdicts.values()])
         return {outcome: codes.count(BY_CODE.index(outcome)) for outcome in Outcome}
 
-    def _explore(self, root: Any) -> _Graph:
-        rules, solved, graph = self._rules, self._verdicts, _Graph([root])
-        queue, links, undecided, known = graph.positions, graph.links, graph.undecided, graph.known
-        links_to = {root: links[0]}
-        expand, find, stop_at_sums = rules.expand, links_to.get, self.stop_at_sums
-        plain = rules.player is None and rules.canonical is None
+    def _explore(self, root: Any) -> Listing:
+        expand = self._rules.expand
 
-        def found() -> int:
-            self.watch()
-            return len(queue)
+        def expand_unless_sum(position: Any) -> Any:
+            if type(position) is Sum:
+                raise SumFound
+            return expand(position)
 
-        ticks = self._budget._ticks(found, undecided.__len__)
-        position = move = None
-        try:
-            for index, position in enumerate(queue):
-                count, link = 0, 2 * index
-                if solved and position in solved:
-                    known[index] = solved[position]
-                elif stop_at_sums and type(position) is Sum:
-                    raise SumFound
-                elif type(moves := expand(position)) is Outcome:
-                    next(ticks)
-                    known[index] = BY_CODE.index(moves)
-                else:
-                    for move in compress(moves, ticks):  # type: ignore[arg-type]
-                        count += 1
-                        if not plain:
-                            link = 2 * index + rules.keeps_turn(position, move)
-                            move = rules.key(move)
-                        arrivals = find(move)
-                        if arrivals is None:
-                            links_to[move] = arrivals = []
-                            queue.append(move)
-                            links.append(arrivals)
-                        arrivals.append(link)
-                    if not count:
-                        next(ticks)
-                        known[index] = BY_CODE.index(rules.stuck)
-                undecided.append(count)
-        except Exception as error:
-            rules.explain(error, position, move)
-            raise
-        self._budget.check(len(queue))
+        graph = Listing(
+            self._rules,
+            self._budget,
+            root,
+            reverse=True,
+            expand=expand_unless_sum if self.stop_at_sums else None,
+            solved=self._verdicts,
+            watch=self.watch,
+        )
+        graph.expand_all()
         return graph
 
-    def _work_back(self, graph: _Graph) -> list[int]:
-        """Decide positions by distance, so the first win is fastest and the last loss slowest."""
-        undecided, verdicts = graph.undecided, [DRAWN] * len(graph.positions)
-        for index, verdict in graph.known.items():
-            verdicts[index] = verdict
-        seeds = [index for index in graph.known if verdicts[index] != DRAWN]
+    def _work_back(self, graph: Listing) -> list[int]:
+        """Decide positions by distance, so the first win is fastest and the last loss slowest.
+
+        A verdict is four times the distance, plus the code of the outcome.
+        """
+        # For each position, how many moves are not yet known to lose; 0 once it is decided.
+        undecided, verdicts = graph.degrees, [DRAWN] * len(graph.positions)
+        for index, outcome in graph.endings.items():
+            verdicts[index] = BY_CODE.index(outcome)
+        for index in graph.skipped:
+            verdicts[index] = self._verdicts[graph.positions[index]]
+        seeds = [index for index in (*graph.endings, *graph.skipped) if verdicts[index] != DRAWN]
         seeds.sort(key=verdicts.__getitem__, reverse=True)
         queue: deque[int] = deque()
         ticks = self._budget._ticks(undecided.__len__)
