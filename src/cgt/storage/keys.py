@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from cgt.core.errors import StorageError
+from cgt.storage.bit_fields import BitFields, Place
 from cgt.storage.trees import text_of, tree_of
 
 _OTHER = "other"
@@ -31,21 +32,20 @@ class PackedKeys:
     """For positions that are all one nest of tuples of integers: those side by side in one."""
 
     shape: Any
-    fields: tuple[tuple[int, int, int], ...]
-    """For each integer: what is taken from it, how many bits hold the rest, and the lowest."""
+    fields: tuple[Place, ...]
 
     @property
     def length(self) -> int:
-        return max([1, *((bits + lowest + 7) // 8 for _, bits, lowest in self.fields)])
+        return max([1, *((bits + shift + 7) // 8 for _, bits, shift in self.fields)])
 
     def key(self, position: Any) -> bytes | None:
         if shape_of(position) != self.shape:
             return None
         key = 0
-        for number, (low, bits, lowest) in zip(_integers(position), self.fields, strict=True):
+        for number, (low, bits, shift) in zip(_integers(position), self.fields, strict=True):
             if number - low >> bits:
                 return None
-            key |= number - low << lowest
+            key |= number - low << shift
         return key.to_bytes(self.length, "big")
 
     def header(self) -> Any:
@@ -71,7 +71,7 @@ Keys: TypeAlias = PackedKeys | TextKeys
 def keys_from_header(header: Any) -> Keys:
     if header is None:
         return TextKeys()
-    fields = tuple((int(low, 16), int(bits), int(at)) for low, bits, at in header["fields"])
+    fields = tuple(Place(int(low, 16), int(bits), int(at)) for low, bits, at in header["fields"])
     return PackedKeys(header["shape"], fields)
 
 
@@ -87,6 +87,4 @@ def keys_for(positions: Collection[Any], ticks: Any) -> Keys:
             return TextKeys()
         numbers = _integers(position)
         lows, highs = list(map(min, lows, numbers)), list(map(max, highs, numbers))
-    sizes = [(high - low).bit_length() for low, high in zip(lows, highs, strict=True)]
-    lowest = [sum(sizes[index + 1 :]) for index in range(len(sizes))]
-    return PackedKeys(shape, tuple(zip(lows, sizes, lowest, strict=True)))
+    return PackedKeys(shape, BitFields.within(zip(lows, highs, strict=True)).places)

@@ -14,6 +14,7 @@ from cgt.native.encoding.packing import Packing
 from cgt.native.encoding.sorted_keys import SortedKeys
 from cgt.native.runtime.arrays import Array
 from cgt.storage import blocks
+from cgt.storage.bit_fields import Place
 from cgt.storage.contents import Contents, contents_of
 from cgt.storage.keys import PackedKeys, shape_of
 
@@ -35,11 +36,7 @@ def export(
         )
         pairs = itertools.compress(itertools.chain.from_iterable(rows), budget._ticks(int))
         return contents_of({build.position(row): verdict for row, verdict in pairs}, budget)
-    layout = packing.layout
-    lowest = (64 * (packing.words - 1 - layout.word) + layout.shift).tolist()
-    lows = layout.low.view(np.int64).tolist()
-    sizes = [bits + signed for bits, signed in packing.fields]
-    fields = tuple(zip(lows, sizes, lowest, strict=True))
+    fields = packing.places
     return Contents(PackedKeys(shape_of(key), fields), _blocks(_merged(packing, streams), fields))
 
 
@@ -69,9 +66,7 @@ def _merged(packing: Packing, streams: list[Iterator[SortedKeys]]) -> Iterator[S
         yield keys[order], verdicts[order]
 
 
-def _blocks(
-    stretches: Iterator[Sorted], fields: tuple[tuple[int, int, int], ...]
-) -> Iterator[bytes]:
+def _blocks(stretches: Iterator[Sorted], fields: tuple[Place, ...]) -> Iterator[bytes]:
     length = PackedKeys(None, fields).length
     for keys, verdicts in stretches:
         raw = keys.astype(">u8") if keys.dtype == np.uint64 else keys

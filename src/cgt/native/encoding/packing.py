@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import attrs
@@ -11,6 +10,7 @@ import numpy as np
 
 from cgt.native.runtime.arrays import Array
 from cgt.native.runtime.kernel import kernel
+from cgt.storage.bit_fields import WORD, BitFields
 
 _ROWS = 1 << 16
 # Many rows are packed a lane at a time, in vector instructions. A few go quicker one by one.
@@ -109,75 +109,36 @@ def pack(layout: Layout, rows: Array, count: int, keys: Array, hashes: Array) ->
     return bool(excess == 0)
 
 
-def lay_out(lows: list[int], highs: list[int]) -> tuple[Layout, int]:
-    """Return a layout for lanes within these signed bounds, and the number of words in a key."""
-    widths = [
-        max(high, ~low).bit_length() + 1 if low < 0 else high.bit_length()
-        for low, high in zip(lows, highs, strict=True)
-    ]
-    words: list[list[int]] = [[]]
-    for lane in sorted(range(len(widths)), key=widths.__getitem__, reverse=True):
-        fitting = (word for word in words if sum(widths[i] for i in word) + widths[lane] <= 64)
-        if (word := next(fitting, None)) is None:
-            words.append(word := [])
-        word.append(lane)
-    layout = Layout(*np.zeros((4, len(widths)), np.uint64))
-    for index, word in enumerate(words):
-        # Spare bits cost nothing, and put off the next repacking.
-        spare, shift = (64 - sum(widths[lane] for lane in word)) // max(1, len(word)), 0
-        for lane in word:
-            bits = widths[lane] + spare
-            layout.low[lane] = (1 << 64) - (1 << bits - 1) if lows[lane] < 0 else 0
-            layout.mask[lane] = (1 << bits) - 1
-            layout.word[lane], layout.shift[lane] = index, shift % 64
-            shift += bits
-    return layout, len(words)
-
-
 @attrs.frozen(slots=False)
-class Packing:
-    """Lanes packed into keys, first lane highest, so that keys sort alike under every packing.
+class Packing(BitFields):
+    """Bit fields for arrays, in which each row has one 64-bit lane for each field.
 
     A key of one word is a ``uint64``. A longer one is its words as big-endian bytes.
     """
 
-    fields: tuple[tuple[int, int], ...]
-    """For each lane, the bits of its magnitude, and 1 if it may be negative."""
-
     @staticmethod
     def of(rows: Array) -> Packing:
-        columns = (column.view(np.int64) for column in rows.T)
-        bounds = ((int(column.min(initial=0)), int(column.max(initial=0))) for column in columns)
-        return Packing(tuple((max(high, ~low).bit_length(), int(low < 0)) for low, high in bounds))
-
-    @staticmethod
-    def common(packings: Iterable[Packing]) -> Packing:
-        lanes = zip(*{packing.fields for packing in packings}, strict=True)
-        return Packing(tuple((max(b for b, _ in lane), max(s for _, s in lane)) for lane in lanes))
+        """Return the narrowest packing that holds these rows."""
+        lanes = (column.view(np.int64) for column in rows.T)
+        return Packing.within((int(one.min(initial=0)), int(one.max(initial=0))) for one in lanes)
 
     @functools.cached_property
     def layout(self) -> Layout:
-        layout, word, shift = Layout(*np.zeros((4, len(self.fields)), np.uint64)), 0, 0
-        for lane, (bits, signed) in reversed(list(enumerate(self.fields))):
-            if shift + bits + signed > 64:
-                word, shift = word + 1, 0
-            layout.low[lane] = (1 << 64) - (1 << bits) if signed else 0
-            layout.mask[lane] = (1 << bits + signed) - 1
-            layout.word[lane], layout.shift[lane] = word, shift % 64
-            shift += bits + signed
-        layout.word[:] = word - layout.word
+        layout = Layout(*np.zeros((4, len(self.fields)), np.uint64))
+        for lane, (low, bits, shift) in enumerate(self.places):
+            layout.low[lane], layout.mask[lane] = low % (1 << WORD), (1 << bits) - 1
+            layout.word[lane], layout.shift[lane] = self.words - 1 - shift // WORD, shift % WORD
         return layout
 
-    @property
-    def words(self) -> int:
-        return int(self.layout.word.max(initial=0)) + 1
+    def for_hashing(self) -> tuple[Layout, int]:
+        """Return a layout whose keys need not sort, with room to spare, and its number of words."""
+        order, loose = self.loosened()
+        inverse = np.argsort(order)
+        return Layout(*(column[inverse] for column in loose.layout)), loose.words
 
     @property
     def dtype(self) -> Any:
         return np.dtype(np.uint64 if self.words == 1 else f"S{8 * self.words}")
-
-    def holds(self, other: Packing) -> bool:
-        return Packing.common([self, other]) == self
 
     def pack(self, rows: Array) -> Array:
         keys, hashes = np.empty((len(rows), self.words), np.uint64), np.empty(_ROWS, np.uint64)

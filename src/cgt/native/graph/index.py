@@ -9,7 +9,7 @@ import numpy as np
 from cgt.core.budget import Budget
 from cgt.core.errors import LimitError
 from cgt.native.encoding.kernels import Batch
-from cgt.native.encoding.packing import lay_out, pack, unpack
+from cgt.native.encoding.packing import Packing, pack, unpack
 from cgt.native.graph import kernels
 from cgt.native.runtime import arrays
 from cgt.native.runtime.arrays import Array
@@ -30,7 +30,7 @@ class Index:
     def __init__(self, lanes: int, budget: Budget) -> None:
         self._budget = budget
         self._lanes = lanes
-        self.layout, words = lay_out([0] * lanes, [0] * lanes)
+        self.layout, words = Packing(((0, 0),) * lanes).for_hashing()
         self.keys = np.zeros((1024, words), np.uint64)
         self.slots = np.zeros(2048, np.uint64)
         self.size = 0
@@ -110,11 +110,8 @@ class Index:
 
     def repack(self, coming: Array) -> None:
         """Change to a layout that holds these rows too."""
-        lows, highs = coming.view(np.int64).min(0), coming.view(np.int64).max(0)
-        for _, rows in self._all_rows():
-            lows = np.minimum(lows, rows.view(np.int64).min(0))
-            highs = np.maximum(highs, rows.view(np.int64).max(0))
-        layout, words = lay_out(lows.tolist(), highs.tolist())
+        held = (Packing.of(rows) for _, rows in self._all_rows())
+        layout, words = Packing.common([Packing.of(coming), *held]).for_hashing()
         keys = arrays.zeros(self._budget, (self.size + self.size // 2 + 1024, words), np.uint64)
         hashes = np.empty(_ROWS, np.uint64)
         for start, rows in self._all_rows():
