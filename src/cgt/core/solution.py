@@ -46,9 +46,9 @@ class Solution(Generic[P, M]):
         return f"<Solution of {quote(self._position)}: {self._outcome.value}, by {self._solver}>"
 
     def _repr_html_(self) -> str:
-        from cgt.show.boards import solution_html
+        from cgt.core.display.boards import solution_html
 
-        return solution_html(self)
+        return solution_html(self._analysis, self)
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Solution cannot be copied or pickled; see cgt.save")

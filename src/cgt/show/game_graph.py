@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from cgt.core.display.colours import OUTCOMES
 from cgt.core.solution import Solution
+from cgt.show.extra import plotting
 from cgt.show.neighbourhood import Node, neighbourhood
-from cgt.show.style import OUTCOMES, plotting
 
 
 def graph(solution: Solution[Any, Any], *, most: int = 40) -> Any:

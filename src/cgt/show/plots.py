@@ -7,13 +7,15 @@ import numbers
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from cgt.core.display.colours import BLUE, GREY, ORANGE, RED, SERIES, SKY
 from cgt.core.errors import quote
 from cgt.core.outcome import Outcome, OutcomeClass
 from cgt.core.period import Period
 from cgt.explore.table import Table
-from cgt.show.style import BLUE, GREY, ORANGE, RED, SERIES, SKY, plotting
-from cgt.show.walls import as_values, outline, top_of
+from cgt.show.extra import plotting
+from cgt.show.walls import as_values
 from cgt.solvers.heaps.periods import find_period
+from cgt.values.short.outlines import outline, top_of
 from cgt.values.short.value import ValueLike
 
 if TYPE_CHECKING:

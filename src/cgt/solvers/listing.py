@@ -79,6 +79,7 @@ class Listing:
         find, degrees = targets.get, self.degrees
         plain = rules.player is None and rules.canonical is None
         position = move = None
+        target: Any
         try:
             for number, position in queue:
                 count, keeps, link = 0, False, 2 * number

@@ -7,11 +7,12 @@ from typing import Any
 
 import attrs
 
+from cgt.core.display.networks import Network
 from cgt.core.formula import Formula
 from cgt.core.game import Game
 from cgt.core.recursion import Call, run
 from cgt.games.toolkit.graphs import GraphLike, check_subset, read_graph
-from cgt.games.toolkit.pictured import Network, Pictured
+from cgt.games.toolkit.pictured import Pictured
 from cgt.games.toolkit.stalks import GROUND, Picture
 
 Edges = frozenset[int]

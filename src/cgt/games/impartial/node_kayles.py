@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from cgt.core.display.networks import Network
 from cgt.core.game import Game
 from cgt.core.sums import Sum
 from cgt.games.toolkit.graphs import GraphLike, check_subset, components, read_graph
-from cgt.games.toolkit.pictured import Network, Pictured
+from cgt.games.toolkit.pictured import Pictured
 
 Vertices = frozenset[Any]
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import abc
 from typing import Any
 
+from cgt.core.display.networks import Network
 from cgt.core.errors import PositionError, quote
 from cgt.core.partizan import PartizanGame
 from cgt.core.sums import Sum
 from cgt.games.toolkit.bitgraph import BitGraph
 from cgt.games.toolkit.bitsets import members
 from cgt.games.toolkit.graphs import GraphLike
-from cgt.games.toolkit.pictured import Network, Pictured
+from cgt.games.toolkit.pictured import Pictured
 
 Open = tuple[int, ...]
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from cgt.core.display.networks import Network
 from cgt.core.errors import NotationError, RulesError, quote
 from cgt.core.partizan import PartizanGame
 from cgt.core.sums import Sum
 from cgt.games.toolkit.graphs import check_subset, components, read_graph
-from cgt.games.toolkit.pictured import Network, Pictured
+from cgt.games.toolkit.pictured import Pictured
 from cgt.games.toolkit.stalks import GROUND, Picture
 
 Edges = frozenset[int]

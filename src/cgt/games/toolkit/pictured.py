@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar
 
-
-class Network(NamedTuple):
-    """A graph to draw. A colour is ``l``, ``r``, ``e`` for either player's, or empty for none."""
-
-    vertices: dict[Any, str]
-    edges: list[tuple[Any, Any, str]]
-    ground: int | None = None
+from cgt.core.display.boards import position_html
+from cgt.core.partizan import rules_of_either
+from cgt.core.rules import MISSING
 
 
 class Pictured:
@@ -22,13 +18,13 @@ class Pictured:
     """Whether each character that ``show`` gives is a square of a board."""
 
     def _repr_html_(self) -> str:
-        from cgt.show.boards import board
-
-        picture: Any = board(self)
-        return str(picture.html)
+        rules = rules_of_either(self)
+        return position_html(self, rules, rules.admit(MISSING))
 
 
 class OnSquares(Pictured):
+    """A game whose ``show`` gives one character for each square of a board."""
+
     __slots__ = ()
 
     _squared = True

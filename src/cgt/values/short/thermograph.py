@@ -15,6 +15,7 @@ from cgt.core.errors import quote
 from cgt.core.recursion import Call
 from cgt.values.short.arithmetic import as_integer
 from cgt.values.short.forms import Form, symbolic
+from cgt.values.short.outlines import thermograph_svg
 from cgt.values.short.recursive import Recursive
 
 Wall: TypeAlias = tuple[tuple[Fraction, Fraction], ...]
@@ -47,8 +48,6 @@ class Thermograph:
         return f"<Thermograph: left wall {left}, right wall {right}>"
 
     def _repr_html_(self) -> str:
-        from cgt.show.walls import thermograph_svg
-
         return thermograph_svg(self)
 
     @property

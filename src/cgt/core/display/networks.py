@@ -5,15 +5,22 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
-from cgt.games.toolkit.pictured import Network
-from cgt.show.style import GREEN, GREY, ORANGE, SKY
+from cgt.core.display.colours import GREEN, GREY, ORANGE, SKY
 
 _COLOURS = {"l": SKY, "r": ORANGE, "e": GREEN, "": GREY}
 _STEP, _MARGIN = 40, 30
 
 Places = dict[Any, tuple[float, float]]
+
+
+class Network(NamedTuple):
+    """A graph to draw. A colour is ``l``, ``r``, ``e`` for either player's, or empty for none."""
+
+    vertices: dict[Any, str]
+    edges: list[tuple[Any, Any, str]]
+    ground: int | None = None
 
 
 def _on_a_ring(network: Network) -> Places:

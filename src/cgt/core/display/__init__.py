@@ -1,0 +1,5 @@
+"""The HTML with which games and solutions display themselves in a notebook.
+
+``boards`` draws positions and solutions, ``networks`` draws games on graphs, and ``colours`` is the
+palette that every picture shares. It is all plain text, and needs no plotting library.
+"""
