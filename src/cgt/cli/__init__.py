@@ -1,4 +1,9 @@
-"""The ``cgt`` command. Its arguments and output are public; these modules are not."""
+"""The ``cgt`` command. Its arguments and output are public; these modules are not.
+
+``main`` parses the arguments, runs one of the ``commands``, and turns errors into exit statuses.
+The commands share ``options``, ``lookup`` (which finds a game), ``literals`` and ``files`` (which
+read input), and ``output``.
+"""
 
 from __future__ import annotations
 
@@ -22,6 +27,8 @@ _BAD_INPUT, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
 
 
 class _Parser(argparse.ArgumentParser):
+    """An argument parser that reports a mistake in one line."""
+
     def error(self, message: str) -> NoReturn:
         if re.search(r"arguments:.* -\d", message):
             message += "; put a tuple that begins with a minus in brackets"

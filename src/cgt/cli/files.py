@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cgt.core.errors import NotationError, StorageError
 
-# The mark of UTF-32 begins with that of UTF-16, so it comes first.
+# UTF-32's byte-order mark begins with UTF-16's, so it has to be tried first.
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",

@@ -123,7 +123,7 @@ def _look_up(text: str) -> tuple[str, Any, tuple[list[Any], dict[str, Any]] | No
     if in_file is None and text.endswith(".py"):
         raise NotationError(f"write {text}:NAME; {_contents(_run_file(text))}")
     if in_file is None and text.endswith(".cgt"):
-        TableFile(Path(text))  # It says if the file is missing or is no table.
+        TableFile(Path(text))  # This raises if the file is missing or is not a table.
         raise NotationError(f"{text} is no game; a table goes after --load")
     name, arguments = read_call(in_file["call"] if in_file else text, _ready)
     return name, _from_file(in_file["path"], name) if in_file else _from_catalogue(name), arguments

@@ -15,6 +15,8 @@ _ENDINGS = {Outcome.WIN: "You win.", Outcome.LOSS: "You lose.", Outcome.DRAW: "I
 
 
 class ForTheWin:
+    """The computer's side of a game that is won, lost or drawn."""
+
     def __init__(self, solution: Solution[Any, Any]) -> None:
         self._solution = solution
 
@@ -37,6 +39,8 @@ class ForTheWin:
 
 
 class ForPoints:
+    """The computer's side of a game that is played for points."""
+
     def __init__(self, rules: Rules, budget: Budget) -> None:
         self._rules, self._budget, self._scores = rules, budget, Scores(rules, budget)
         self.gain = rules.gain

@@ -25,6 +25,8 @@ Answer: TypeAlias = Callable[[Solution[Any, Any]], str]
 
 @attrs.frozen
 class Problem:
+    """How to read a judge's cases, and how to answer one."""
+
     read: Reader
     answer: Answer
 

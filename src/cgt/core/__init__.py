@@ -1,1 +1,7 @@
-"""The vocabulary that every other part shares. Private: import these names from ``cgt``."""
+"""The vocabulary that every other part shares. Private: import these names from ``cgt``.
+
+``game``, ``partizan``, ``sums`` and ``variants`` are what rules are written with. ``rules`` wraps
+any of those for the solvers, and checks what the user's hooks return. A solver keeps its work in an
+``analysis``, of which a ``solution`` is the view from one position. ``limits`` say what a question
+may cost, and a ``budget`` enforces them. ``display`` has the HTML for notebooks.
+"""

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 _CHECK_SECONDS = 0.005
 _LONGEST_STRIDE = 8192
-# One position may have this many moves under any limit; after that, each is charged for.
+# One position may always have this many moves. Beyond that, its moves count against the limits.
 _FREE_MOVES = 65536
 _BYTES_PER_MOVE = 128
 _CURRENT: contextvars.ContextVar[Budget] = contextvars.ContextVar("budget")

@@ -11,7 +11,7 @@ from cgt.core.game import Game
 
 Hook = Callable[..., Any]
 
-# Overriding one of these leaves the winner of every position as it was.
+# Overriding one of these cannot change who wins, so an inherited formula stays valid.
 _HARMLESS = frozenset({"start", "show", "canonical", "tier", "check_position", "_abc_impl"})
 _FORMULA_METHODS = ("outcome", "winning_moves", "grundy", "moves_to_value", "misere")
 

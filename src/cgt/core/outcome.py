@@ -25,7 +25,7 @@ class Outcome(enum.Enum):
 
 OPPOSITE = {Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN, Outcome.DRAW: Outcome.DRAW}
 
-# Tables keep an outcome in a byte. A draw is zero, as that is what stays undecided.
+# Tables keep an outcome in a byte. A draw is zero, so an undecided position reads as one.
 DRAWN, WON, LOST = 0, 1, 2
 BY_CODE = (Outcome.DRAW, Outcome.WIN, Outcome.LOSS)
 

@@ -132,6 +132,8 @@ class Turn:
 
 
 class _Alternating(Game[Any, Any]):
+    """A partizan game as an ordinary one, whose positions say whose turn it is."""
+
     def __init__(self, game: object, first: Player) -> None:
         self._game, self._first = game, first
         self._rules = {player: rules_for(game, player) for player in Player}

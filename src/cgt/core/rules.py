@@ -93,7 +93,7 @@ class Rules:
         if check is not None:
             for part in parts_of(position):
                 check(part)
-        # A game with positions of its own making, as `no_repeats` is, starts from a plain one.
+        # A wrapper such as `no_repeats` turns the user's plain position into one of its own.
         enter = getattr(self.game, "_cgt_enter", None)
         return position if enter is None else enter(position)
 

@@ -106,7 +106,7 @@ class Solution(Generic[P, M]):
             if move in seen:
                 if self._outcome is Outcome.DRAW:
                     return
-                # Only a solver that leaves moves unsearched can have missed it.
+                # A solver that skips some moves may have missed this cycle.
                 raise CycleError(f"play returns to {quote(move)}, so use the minimax solver")
             seen.add(move)
             with self._analysis.budget:

@@ -85,7 +85,7 @@ def _compile(text: str, flags: int) -> tuple[ast.Module, list[types.CodeType]]:
 def _mangle(tree: ast.Module) -> None:
     """Spell each ``self.__name`` as the class that it is written in stores it."""
     classes = [node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
-    for owner in reversed(classes):  # The innermost class has the say.
+    for owner in reversed(classes):  # The innermost class decides the name.
         for node in ast.walk(owner):
             for field in ("attr", "id", "arg"):
                 name = getattr(node, field, None) or ""

@@ -24,7 +24,7 @@ class Sum(Generic[Part_co]):
     Sum(1, 3, 3)
     """
 
-    # Rules make a sum for each move and most are only ever XORed, so sorting and hashing wait
+    # Rules make a sum for each move, and few are ever compared, so sorting and hashing wait
     # until they are asked for. Solvers read `_parts`, in whatever order it is.
     __slots__ = ("_hash", "_parts")
     _hash: int

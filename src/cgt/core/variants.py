@@ -52,6 +52,8 @@ class Remembered:
 
 
 class _NoRepeats(Game[Any, Any]):
+    """A game whose positions carry their history, so that none can come again."""
+
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self.__name__ = f"no_repeats({rules.name})"

@@ -1,4 +1,8 @@
-"""Ready games. Each has real moves, so any solver can take it, and a formula if one is known."""
+"""Ready games. Each has real moves, so any solver can take it, and a formula if one is known.
+
+The games are in four folders: ``heaps``, ``impartial``, ``partizan`` and ``tabletop``. ``toolkit``
+has the parts that they share. Import all of them from ``cgt.games``: the folders are private.
+"""
 
 from cgt.games.heaps.all_but import AllBut
 from cgt.games.heaps.euclid import Euclid

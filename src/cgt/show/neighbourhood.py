@@ -15,6 +15,8 @@ _MOST_MOVES = 1000
 
 @attrs.frozen
 class Edge:
+    """A move, to the node with the index ``target``."""
+
     target: int
     worth: Outcome
     """For the player who makes the move."""
@@ -24,6 +26,8 @@ class Edge:
 
 @attrs.define
 class Node:
+    """A position to draw, with its moves."""
+
     solution: Solution[Any, Any]
     text: str
     distance: int | None

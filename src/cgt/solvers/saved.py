@@ -123,6 +123,8 @@ def _start(rules: Rules, tree: Any, table: file.TableFile) -> Any:
 
 
 class _SavedTable:
+    """A table that answers from a file, and solves the positions that the file lacks."""
+
     def __init__(self, table: file.TableFile, rules: Rules, budget: Budget) -> None:
         self._file = table
         self._others = EscalatingTable(rules, budget)

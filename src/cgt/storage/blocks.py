@@ -40,6 +40,8 @@ def of_entries(entries: list[tuple[bytes, int]]) -> bytes:
 
 
 class Block:
+    """A block's bytes, in which a key is found without unpacking the rest."""
+
     def __init__(self, data: bytes) -> None:
         self.data = data
         self._count, self._width, ragged, length = _HEAD.unpack_from(data)

@@ -17,6 +17,8 @@ from cgt.storage.trees import tree_of
 
 @attrs.frozen
 class Contents:
+    """How the keys are spelt, and the blocks in the order of their keys."""
+
     keys: Keys
     blocks: Iterable[bytes]
 
@@ -27,7 +29,7 @@ def contents_of(verdicts: Mapping[Any, int], budget: Budget) -> Contents:
     for position, verdict in itertools.compress(verdicts.items(), ticks):
         key = keys.key(position)
         if key is None or key in spelt:
-            tree_of(position)  # It says why, if the position cannot be spelt at all.
+            tree_of(position)  # This raises the reason, if the position has no JSON form.
             raise StorageError(f"a table cannot tell {quote(position)} from another position")
         spelt[key] = verdict
     entries = sorted(spelt.items())

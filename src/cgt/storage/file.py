@@ -102,7 +102,7 @@ class TableFile:
 
     def _read_block(self, number: int) -> Block:
         with self.reading():
-            # Touching a map beyond the end of its file would kill the process.
+            # If the file has shrunk, reading its memory map past the end kills the process.
             if self._map.size() < len(self._map):
                 self.fail("it has been cut short since it was opened")
             start, stop = struct.unpack_from(">QQ", self._map, self._directory + 8 * number)

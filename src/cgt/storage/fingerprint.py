@@ -76,6 +76,8 @@ def _is_docstring(node: object) -> bool:
 
 
 class _Walk:
+    """Digests an object and everything that it refers to, each object once."""
+
     def __init__(self, by_source: bool) -> None:
         self._sources = Sources() if by_source else None
         self._digests: dict[int, tuple[object, bytes]] = {}

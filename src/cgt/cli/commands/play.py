@@ -80,6 +80,8 @@ def _game(options: argparse.Namespace) -> tuple[Any, Any]:
 
 
 class _State(NamedTuple):
+    """A point in a match, kept so that moves can be taken back."""
+
     position: Any
     yours: bool
     """Whether it is your turn."""
@@ -87,6 +89,8 @@ class _State(NamedTuple):
 
 
 class _Match:
+    """One game between the user and the computer, at the terminal."""
+
     def __init__(self, rules: Rules, opponent: ForPoints | ForTheWin, start: _State) -> None:
         self._rules, self._opponent, self._states = rules, opponent, [start]
         self._show_move = getattr(rules.game, "_cgt_show_move", rules.show)

@@ -113,7 +113,7 @@ def _answer(solution: Any, rules: Rules, options: argparse.Namespace) -> _Answer
     if not isinstance(solution, Solution):  # From another package's solver.
         answer = {"solver": options.solver, "answer": repr(solution)}
         return answer, list(answer.items())
-    # A table has the counts of its own start alone.
+    # A saved table has counts only for the position that it was saved from.
     is_elsewhere = options.load and options.position is not None
     measured = options.full or (solution._analysis.is_measured and not is_elsewhere)
     return _as_json(solution, measured), _as_text(solution, rules, measured)

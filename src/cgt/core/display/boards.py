@@ -19,7 +19,7 @@ _SECONDS_FOR_A_MOVE = 0.3
 
 def position_html(game: Any, rules: Rules, position: Any) -> str:
     text = rules.show(position)
-    # A subclass's own `show` is not ours to read as a board.
+    # If a subclass overrides `show`, its text may not be a board, so it is left as text.
     is_ours = getattr(getattr(game, "show", None), "__module__", "").startswith("cgt.games.")
     if is_ours and type(position) is not Sum and len(text) <= _MOST_SQUARES:
         if hasattr(game, "_network"):

@@ -78,6 +78,8 @@ class _Values(HeapSequence):
 
 
 class _Rising(SequenceFormula):
+    """The Grundy values of an all-but game, which repeat with a saltus."""
+
     def __init__(self, excluded: tuple[int, ...]) -> None:
         self._excluded = excluded
         self.sequence = self._values = _Values(excluded)

@@ -49,12 +49,14 @@ def _after(heap: int, taken: int, k: int) -> State:
     return heap - taken, min(heap - taken, k * taken)
 
 
-# There are about k terms for each factor of e, and all are kept.
+# The formula lists about k * ln(heap) terms, so it declines a larger k than this.
 _LARGEST_K = 10**5
 
 
 @attrs.frozen
 class _Zeckendorf(Formula[State]):
+    """Winning moves from the heap's Zeckendorf representation, generalised to any ``k``."""
+
     k: int
 
     def outcome(self, state: State, /) -> Outcome | None:

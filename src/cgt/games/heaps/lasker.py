@@ -36,6 +36,8 @@ def _swap(number: int) -> int:
 
 
 class _Swapped(Formula[int, Any]):
+    """A heap's value is its size, except that 4k + 3 and 4k + 4 change places."""
+
     def grundy(self, heap: int, /) -> int:
         return _swap(heap)
 

@@ -48,6 +48,8 @@ class MooresNim(Game[Heaps]):
 
 @attrs.frozen
 class _Columns(Formula[Heaps]):
+    """Moore's theorem: a position is lost if k + 1 divides the sum of each binary column."""
+
     k: int
 
     def outcome(self, heaps: Heaps, /) -> Outcome:

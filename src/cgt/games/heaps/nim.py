@@ -41,6 +41,8 @@ class Nim(Game[Heaps]):
 
 
 class _Bouton(Formula[Heaps]):
+    """Bouton's theorem: the value is the XOR of the heaps."""
+
     def grundy(self, heaps: Heaps, /) -> int:
         return nim_sum(heaps)
 
@@ -55,6 +57,8 @@ class _Bouton(Formula[Heaps]):
 
 
 class _MisereBouton(Formula[Heaps]):
+    """Misère Nim is won as normal Nim is, unless no heap has more than one counter."""
+
     def outcome(self, heaps: Heaps, /) -> Outcome:
         lost = 0 if any(heap > 1 for heap in heaps) else 1
         return Outcome.LOSS if nim_sum(heaps) == lost else Outcome.WIN

@@ -42,6 +42,8 @@ def _lower(steps: Steps, step: int, moved: int) -> Steps:
 
 
 class _AlternateSteps(Formula[Steps]):
+    """The game is Nim on every other step."""
+
     def grundy(self, steps: Steps, /) -> int:
         return nim_sum(steps[::2])
 

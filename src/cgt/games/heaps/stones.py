@@ -73,6 +73,8 @@ def _pairings(heaps: Heaps, rest: list[int], stones: int) -> Iterator[_Plan]:
 
 
 class _Pairs(Formula[Heaps]):
+    """A position is lost if its heaps pair off into equal ones."""
+
     def outcome(self, heaps: Heaps, /) -> Outcome:
         ordered = sorted(heap for heap in heaps if heap)
         return Outcome.LOSS if ordered[::2] == ordered[1::2] else Outcome.WIN

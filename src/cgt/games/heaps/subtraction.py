@@ -41,6 +41,8 @@ class Bash(HeapGame):
 
 @attrs.frozen
 class _Remainder(Formula[int]):
+    """A heap's value is its remainder on division by one more than the limit."""
+
     modulus: int
 
     def proved_period(self) -> Period:
@@ -59,6 +61,8 @@ class _Remainder(Formula[int]):
 
 @attrs.frozen
 class _MisereRemainder(Formula[int]):
+    """In misère play, a heap is lost if that remainder is 1."""
+
     modulus: int
 
     def outcome(self, heap: int, /) -> Outcome:

@@ -53,6 +53,8 @@ def _partner(heap: int) -> int:
 
 
 class _GoldenPairs(Formula[Pair]):
+    """The lost pairs are (floor(n * phi), floor(n * phi) + n), for the golden ratio phi."""
+
     def outcome(self, heaps: Pair, /) -> Outcome:
         a, b = heaps
         return Outcome.LOSS if min(a, b) == _times_phi(abs(a - b)) else Outcome.WIN

@@ -64,6 +64,8 @@ def _bite(bar: Bar, row: int, column: int) -> Bar:
 
 
 class _KnownShapes(Formula[Bar]):
+    """The bars whose winner is known: rectangles, two rows, and an L."""
+
     def outcome(self, bar: Bar, /) -> Outcome | None:
         moves = self.winning_moves(bar)
         if moves is None:

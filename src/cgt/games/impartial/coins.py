@@ -71,6 +71,8 @@ class CoinTurning(Game[Heads]):
 
 
 class _ByCoin(Formula[Heads], abc.ABC):
+    """The value of a row is the XOR of the values that its heads would have alone."""
+
     @abc.abstractmethod
     def value(self, coin: Any) -> int: ...
 
@@ -79,6 +81,8 @@ class _ByCoin(Formula[Heads], abc.ABC):
 
 
 class _Alone(_ByCoin):
+    """Finds the value of a lone head by search, for any rule of turning."""
+
     def __init__(self, game: CoinTurning) -> None:
         rules = Rules(lambda coin: (Sum(*set(others)) for others in game.turns(coin)))
         self._values = AdaptiveValues(rules, current_budget(), None)
@@ -108,6 +112,8 @@ class MockTurtles(CoinTurning):
 
 
 class _Odious(_ByCoin):
+    """In Mock Turtles, coin n is worth whichever of 2n and 2n + 1 has an odd number of 1 bits."""
+
     def value(self, coin: int) -> int:
         return 2 * coin + 1 - int(coin.bit_count() % 2)
 
@@ -132,6 +138,8 @@ class Ruler(CoinTurning):
 
 
 class _LowestBit(_ByCoin):
+    """In Ruler, a coin is worth the largest power of 2 that divides its number."""
+
     def value(self, coin: int) -> int:
         return coin & -coin
 
@@ -179,6 +187,8 @@ def _by_coin(game: CoinTurning) -> _ByCoin:
 
 @attrs.frozen
 class _Product(_ByCoin):
+    """The Tartan theorem: a coin is worth the Nim product of its row's and column's values."""
+
     rows: _ByCoin
     columns: _ByCoin
 

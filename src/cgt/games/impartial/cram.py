@@ -58,6 +58,8 @@ class Cram(OnSquares, Game[int, Sum[int]]):
 
 @attrs.frozen
 class _Mirroring(Formula[int, Any]):
+    """On an empty board with even sides, the second player wins by mirroring each move."""
+
     grid: Grid
 
     def grundy(self, empty: int, /) -> int | None:

@@ -49,6 +49,8 @@ _GROWTH = 16
 
 
 class _Tabulated(Formula[Sheet, Sum[Sheet]]):
+    """Grundy values from a table of every sheet up to some size."""
+
     def grundy(self, sheet: Sheet, /) -> int | None:
         width, height = sheet
         side = max(sheet)

@@ -67,6 +67,8 @@ class VertexGeography(Game[Walk]):
 
 @attrs.frozen
 class _Matching(Formula[Walk]):
+    """The player to move wins if every maximum matching covers the token's vertex."""
+
     adjacency: dict[Any, tuple[Any, ...]]
 
     def outcome(self, walk: Walk, /) -> Outcome:

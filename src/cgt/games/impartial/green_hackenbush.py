@@ -62,6 +62,8 @@ class GreenHackenbush(Pictured, Game[Edges]):
 
 @attrs.frozen
 class _Fusion(Formula[Edges]):
+    """Grundy values by the fusion and colon principles, in one depth-first search."""
+
     picture: Picture
 
     def grundy(self, edges: Edges, /) -> int:

@@ -50,6 +50,8 @@ def _pairs(cells: Cells) -> Iterator[tuple[int, int, int]]:
 
 
 class _PairedGaps(Formula[Cells]):
+    """The game is Nim on the gaps inside pairs of pieces, paired from the right."""
+
     def grundy(self, cells: Cells, /) -> int:
         value = 0
         for right, left, _ in _pairs(cells):

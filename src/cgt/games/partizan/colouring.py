@@ -18,6 +18,8 @@ Open = tuple[int, ...]
 
 
 class _Colouring(Pictured, PartizanGame[Open]):
+    """A game whose position is the two sets of vertices that Left and Right may still colour."""
+
     def __init__(self, graph: GraphLike) -> None:
         self.graph = BitGraph(graph)
 

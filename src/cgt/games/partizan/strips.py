@@ -17,6 +17,8 @@ from cgt.games.toolkit.pictured import OnSquares
 
 @attrs.frozen(init=False)
 class _Strip(OnSquares, PartizanGame[str]):
+    """A game on one row of squares, whose position is the row as text."""
+
     _letters: ClassVar[str]
     row: str
 

@@ -43,7 +43,7 @@ class Kalah(Pictured, ScoringGame[State]):
         return (move for move, _ in self._sowings(state))
 
     def gain(self, state: State, move: State, /) -> int:
-        # Two last moves both leave an empty board, and a player would choose the better.
+        # If two moves both end the game they reach the same board, so take the better gain.
         return max(points for after, points in self._sowings(state) if after == move)
 
     def _sowings(self, state: State) -> Iterator[tuple[State, int]]:

@@ -10,7 +10,7 @@ from cgt.core.errors import PositionError, quote
 from cgt.games.toolkit.bitsets import members, union_of
 from cgt.games.toolkit.graphs import GraphLike, read_graph
 
-# Past these, trying every symmetry on every position would cost more than it saves.
+# Past these limits, trying every symmetry on every position would cost more than it saves.
 _MOST_SYMMETRIES = 48
 _MOST_STEPS = 200_000
 

@@ -46,6 +46,8 @@ def _read_board(text: str, letters: str) -> list[str]:
 
 
 class OnGrid(OnSquares, Generic[P]):
+    """A game that is made from a picture of its board, and is equal to one with the same."""
+
     letters: ClassVar[str]
 
     def __init__(self, board: str) -> None:

@@ -14,6 +14,8 @@ GraphLike: TypeAlias = Mapping[Any, Iterable[Any]] | Iterable[Any]
 
 @attrs.frozen
 class Graph:
+    """A user's graph once it is read and checked. It may have loops and repeated edges."""
+
     vertices: tuple[Any, ...]
     edges: tuple[tuple[Any, Any], ...]
 

@@ -71,7 +71,7 @@ def grown(budget: Budget, array: Array, used: int, needed: int, *, move: bool = 
     if needed <= len(array):
         return array
     budget._reserve(_bytes((needed - used * move, *array.shape[1:]), array.dtype))
-    # Room that is not used costs only addresses, which are plentiful unless they are capped.
+    # Untouched pages take no memory, so grow generously unless address space is limited.
     is_capped = sys.platform == "win32" or memory.address_space_left() is not None
     rows = needed + needed // 2 if is_capped or array.nbytes > _GENEROUS_BELOW else 6 * needed
     larger = _untouched((rows, *array.shape[1:]), array.dtype)

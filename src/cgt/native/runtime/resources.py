@@ -12,6 +12,8 @@ from cgt.native.runtime.threads import every_core
 
 @attrs.frozen
 class Resources:
+    """The threads, the folder and the Dask client that a solve was given."""
+
     threads: int | None = None
     workdir: Path | None = None
     client: Any = None

@@ -1,1 +1,7 @@
-"""Short partizan games: canonical forms, their algebra and their notation."""
+"""Short partizan games: canonical forms, their algebra and their notation.
+
+``forms`` keeps one object for each canonical form, and ``algebra`` compares, simplifies and adds
+them. ``arithmetic``, ``birthdays``, ``heating``, ``infinitesimals`` and ``thermograph`` build on
+those. ``parsing``, ``printing`` and ``pickling`` turn forms into text or lists and back. ``value``
+wraps it all in the public class.
+"""

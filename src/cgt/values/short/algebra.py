@@ -35,7 +35,7 @@ def _complete(function: Callable[..., T], *arguments: Any) -> T:
             result = function(*arguments)
         except RecursionError as error:
             postponed = vars(error).get("postponed", [])
-            if len(postponed) < 2:  # The caller has left no room to get any further in.
+            if len(postponed) < 2:  # Too little stack is left to make any progress.
                 raise
             calls += reversed(postponed)
         else:
@@ -220,7 +220,7 @@ def add(g: Form, h: Form) -> Form:
 
 
 def _long_sum(g: Form, h: Form) -> Form:
-    # A sum makes many objects and no cycles, so a third of its time would go on looking for them.
+    # Pause the garbage collector: a sum makes no cycles, and the search for them is a third of it.
     was_collecting = gc.isenabled()
     try:
         gc.disable()

@@ -108,7 +108,7 @@ def release_caches() -> None:
             _FORMS.clear()
             gc.collect()  # A form and its public value refer to each other.
         finally:
-            # In one call, which Ctrl-C cannot cut short.
+            # Clear everything in one call into C, which Ctrl-C cannot interrupt.
             held, again = itertools.tee(filter(None, map(operator.call, known)))
             _FORMS.update(zip(map(_KEY, held), again, strict=True))
 

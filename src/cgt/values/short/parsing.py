@@ -20,7 +20,7 @@ _DEEPEST = 100_000
 _MOST_DIGITS = 4300
 _HIGHEST_POWER = 10_000
 
-# Each stands for one character, so that columns stay right.
+# Each is replaced by exactly one character, so that errors give the right column.
 _TYPED = str.maketrans("↑↓∗−–\ufeff", "^v*-- ")  # noqa: RUF001
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -48,6 +48,8 @@ def read(text: str) -> Form:
 
 
 class _Reader:
+    """A recursive-descent parser of one expression, which evaluates it as it goes."""
+
     def __init__(self, text: str) -> None:
         self._text, self._start, self._end, self._count = text, 0, 0, 0
         self._kind = self._word = ""
