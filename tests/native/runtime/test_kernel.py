@@ -97,6 +97,24 @@ print(cgt.solve(cgt.games.HandGame(5), solver="compiled").outcome, "numba" in sy
     assert python(script) == f"{outcome} False"
 
 
+def test_compiling_kernels_does_not_count_against_a_memory_limit(python, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    assert (
+        python("""
+import time, cgt
+from cgt.native.runtime.kernel import kernel
+from cgt.native.runtime.threads import Threads
+
+with cgt.solvers.Budget(cgt.Limits(memory=10_000_000)) as budget, Threads(1, budget) as pool:
+    budget.check(0)
+    print(pool.result(pool.submit(kernel(lambda n: n + 1), 1)))
+    time.sleep(0.01)
+    budget.check(0)
+""")
+        == "2"
+    )
+
+
 def test_modules_are_compiled_apart_and_linked(tmp_path, monkeypatch):
     monkeypatch.setenv("CGT_CACHE_DIR", str(tmp_path))
     library = "define i64 @twice(i64 %n) {\n %m = mul i64 %n, 2\n ret i64 %m\n}"

@@ -7,6 +7,7 @@ the constants that they read, the types of the arguments, the tools and the proc
 from __future__ import annotations
 
 import contextlib
+import enum
 import functools
 import importlib.util
 import inspect
@@ -22,7 +23,8 @@ import numpy as np
 from cgt.native.runtime import cache, jit
 from cgt.native.runtime.abi import Signature
 
-_BACKEND = "cgt.native.runtime.numba_backend"
+_WRITERS = ("abi", "jit", "kernel", "numba_backend")
+"""The modules beside this one that decide what is stored for a kernel."""
 
 
 def kernel_key(function: Callable[..., Any], signature: Signature) -> str:
@@ -32,7 +34,8 @@ def kernel_key(function: Callable[..., Any], signature: Signature) -> str:
 @functools.cache
 def _tools() -> str:
     """Identify everything that compiles a kernel, without importing numba."""
-    files = _beside(_BACKEND, None), _beside("numba", "_version.py")
+    files = [_beside(f"{__package__}.{name}", None) for name in _WRITERS]
+    files.append(_beside("numba", "_version.py"))
     settings = [item for item in sorted(os.environ.items()) if item[0].startswith("NUMBA_")]
     settings = [item for item in settings if item[0] != "NUMBA_CACHE_DIR"]
     return cache.key(repr((sys.implementation.cache_tag, np.__version__, files, settings)))
@@ -63,9 +66,12 @@ def _describe(thing: Any, seen: set[Any], names: list[str]) -> Iterator[str]:
         yield from _describe((thing.co_names, thing.co_varnames, thing.co_consts), seen, names)
     elif isinstance(thing, ModuleType):
         yield thing.__name__
-        if thing.__name__.partition(".")[0] not in ("numpy", *sys.stdlib_module_names):
-            members = _named(vars(thing), names)
-            yield from _describe([m for m in members if not inspect.ismodule(m[1])], seen, names)
+        is_library = thing.__name__.partition(".")[0] in ("numpy", *sys.stdlib_module_names)
+        if not is_library and (thing, *names) not in seen:
+            seen.add((thing, *names))
+            yield from _describe(_named(vars(thing), names), seen, names)
+    elif isinstance(thing, enum.EnumType):
+        yield repr(dict(thing.__members__))
     elif isinstance(thing, tuple | list):
         yield f"{len(thing)} {getattr(thing, '_fields', '')}"
         for item in thing:

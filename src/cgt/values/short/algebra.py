@@ -220,7 +220,7 @@ def add(g: Form, h: Form) -> Form:
 
 
 def _long_sum(g: Form, h: Form) -> Form:
-    # Pause the garbage collector: a sum makes no cycles, and the search for them is a third of it.
+    # Pause the collector: sums make no cycles, and looking for them takes a third of the time.
     was_collecting = gc.isenabled()
     try:
         gc.disable()
