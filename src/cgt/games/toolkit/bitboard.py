@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from cgt.core.errors import PositionError, quote
-from cgt.games.toolkit.bitsets import members, union_of
+from cgt.games.toolkit.bitsets import image_tables, members, union_of
 from cgt.games.toolkit.checks import check_parameter
 
 
@@ -38,8 +38,9 @@ class Grid:
         self.rows, self.columns, self.stride = rows, columns, columns + 1
         self._size = rows * self.stride
         self.full = ((1 << self._size) - 1) // ((1 << self.stride) - 1) * ((1 << columns) - 1)
-        self._reflect = union_of(self._size, self._reflections)
-        self._transpose = union_of(self._size, self._transposed)
+        side = min(rows, columns)
+        self._square = sum((1 << side) - 1 << row * self.stride for row in range(side))
+        self._reflections, self._transpose = _symmetries(rows, columns)
 
     def __repr__(self) -> str:
         return f"Grid({self.rows}, {self.columns})"
@@ -104,35 +105,49 @@ class Grid:
         starts = range(0, self._size, self.stride)
         return "\n".join("".join(letter(bit + c) for c in range(self.columns)) for bit in starts)
 
-    @functools.cached_property
-    def _square(self) -> int:
-        side = min(self.rows, self.columns)
-        return sum((1 << side) - 1 << row * self.stride for row in range(side))
-
-    def _transposed(self, bit: int) -> int:
-        row, column = divmod(bit, self.stride)
-        return 1 << column * self.stride + row
-
-    def _reflections(self, bit: int) -> int:
-        """Return a square's three mirror images and its column, side by side in one integer."""
-        row, column = divmod(bit, self.stride)
-        down, across = (self.rows - 1 - row) * self.stride, self.columns - 1 - column
-        places = row * self.stride + across, down + column, down + across, column
-        return sum(1 << place + index * self._size for index, place in enumerate(places))
+    def _reflected(self, squares: int) -> tuple[int, int, int, int]:
+        """Return a set mirrored across, down and both ways; and the set of its columns."""
+        across = down = both = columns = 0
+        for table in self._reflections:
+            if byte := squares & 255:
+                a, b, c, d = table[byte]
+                across, down, both, columns = across | a, down | b, both | c, columns | d
+            squares >>= 8
+        return across, down, both, columns
 
     def _images(self, squares: int, shape: int) -> tuple[int, int, int, int]:
         """Return a set's reflections, shifted as far as puts those of ``shape`` in the corner."""
         if not squares:
             return 0, 0, 0, 0
-        size, stride, full = self._size, self.stride, self.full
-        images = self._reflect(squares)
-        columns = (images if shape == squares else self._reflect(shape)) >> 3 * size
+        stride = self.stride
+        across, down, both, columns = self._reflected(squares)
+        if shape != squares:
+            columns = self._reflected(shape)[3]
         left, right = (columns & -columns).bit_length() - 1, self.columns - columns.bit_length()
         top = ((shape & -shape).bit_length() - 1) // stride * stride
-        bottom = (size - shape.bit_length()) // stride * stride
+        bottom = (self._size - shape.bit_length()) // stride * stride
         return (
             squares >> top + left,
-            (images & full) >> top + right,
-            (images >> size & full) >> bottom + left,
-            (images >> 2 * size & full) >> bottom + right,
+            across >> top + right,
+            down >> bottom + left,
+            both >> bottom + right,
         )
+
+
+@functools.lru_cache(maxsize=64)
+def _symmetries(rows: int, columns: int) -> tuple[list[Any], Callable[[int], int]]:
+    """Return the tables that reflect a board, and what transposes the square in its corner."""
+    stride = columns + 1
+
+    def reflections(bit: int) -> tuple[int, int, int, int]:
+        row, column = divmod(bit, stride)
+        if column == columns:
+            return 0, 0, 0, 0
+        down, across = (rows - 1 - row) * stride, columns - 1 - column
+        return 1 << row * stride + across, 1 << down + column, 1 << down + across, 1 << column
+
+    def transposed(bit: int) -> int:
+        row, column = divmod(bit, stride)
+        return 1 << column * stride + row if max(row, column) < min(rows, columns) else 0
+
+    return image_tables(rows * stride, reflections, 4), union_of(rows * stride, transposed)

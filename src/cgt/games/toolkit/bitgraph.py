@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
+import operator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from cgt.core.errors import PositionError, quote
-from cgt.games.toolkit.bitsets import members, union_of
+from cgt.games.toolkit.bitsets import image_tables, members, union_of
 from cgt.games.toolkit.graphs import GraphLike, read_graph
 
 # Past these limits, trying every symmetry on every position would cost more than it saves.
@@ -78,19 +79,25 @@ class BitGraph:
 
         Of a graph that has more than 48 symmetries, a subgroup is used.
         """
-        shifts, mapped = self._symmetries
-        full, images = self.full, [mapped(vertices) for vertices in sets]
-        return min(
-            zip(*[[all_ >> shift & full for shift in shifts] for all_ in images], strict=True)
-        )
+        return min(zip(*[self._images(vertices) for vertices in sets], strict=True))
+
+    def _images(self, vertices: int) -> Sequence[int]:
+        """Return a set's image under each symmetry."""
+        first, others = self._symmetries
+        images: Sequence[int] = first[vertices & 255]
+        for table in others:
+            vertices >>= 8
+            if byte := vertices & 255:
+                images = tuple(map(operator.or_, images, table[byte]))
+        return images
 
     @functools.cached_property
-    def _symmetries(self) -> tuple[range, Callable[[int], int]]:
-        """Return where each image lies in one long integer, and the function that gives that."""
-        size, group = len(self.vertices), _automorphisms(self._near)
-        shifts = range(0, max(1, size) * len(group), max(1, size))
-        placed = list(zip(group, shifts, strict=True))
-        return shifts, union_of(size, lambda v: sum(image[v] << shift for image, shift in placed))
+    def _symmetries(self) -> tuple[Any, list[Any]]:
+        """Return the tables of the images of a set's first byte, and of its others."""
+        group = _automorphisms(self._near)
+        images = list(zip(*group, strict=True)) or [(0,)]
+        first, *others = image_tables(len(images), images.__getitem__, len(group))
+        return first, others
 
 
 def _automorphisms(near: list[int]) -> list[list[int]]:
