@@ -17,15 +17,16 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from cgt.core.budget import Budget
-from cgt.core.errors import LimitError, UnsupportedError
+from cgt.core.errors import LimitError
 from cgt.core.mex import mex
 from cgt.native.runtime import loading
 from cgt.native.sparse_space.heap_rules import LARGEST_VALUE, HeapRules, Space
+from cgt.solvers.policy import Escalation, Startup
 
 if TYPE_CHECKING:
     from cgt.native.sparse_space.kernels import CompiledSteps
 
-_SECONDS_BEFORE_LOADING = 0.4
+_STARTUP = Startup(cold=0.4, warm=0.0, per_question=0.0)
 _HEAPS_BEFORE_COMPILED = 1024
 _STEPS_AT_ONCE = 20_000
 # With more rare heaps than this share, scanning every split is as quick.
@@ -33,6 +34,8 @@ _MOST_RARE = 1 / 8
 
 
 class SparseSpace:
+    """Extends the Grundy sequence of a game, given what each kind of move may take."""
+
     def __init__(self, whole: list[int], one: list[int], two: list[int], *, unequal: bool) -> None:
         self._rules = HeapRules(frozenset(whole), one, two, unequal)
         self._space = Space()
@@ -41,35 +44,44 @@ class SparseSpace:
         """How many heaps have been sorted into rare and common."""
         self._next_review = 64
         self._compiled: CompiledSteps | None = None
-        self._interpret_only = False
+        self._escalation: tuple[Budget, Escalation] | None = None
 
     def advance(self, values: array[int], size: int, stop: int, budget: Budget) -> int:
         """Work out some values from ``size`` on, and return how many there are then."""
-        self._consider_compiling(size, budget)
         if self._rules.two and (size >= self._next_review or self._classified != size):
             self._review(values, size)
-        if self._compiled is None:
+        if self._compiled is not None:
+            size = self._run_compiled(values, size, stop, budget)
+        elif size < _HEAPS_BEFORE_COMPILED:
             size = self._interpret(values, size, stop)
         else:
-            size = self._compiled.run(values, size, stop, self._space, self._rare)
+            size = self._escalate(values, size, stop, budget)
         self._classified = size
         if values[size - 1] > LARGEST_VALUE:
             raise LimitError(f"a Grundy value is larger than {LARGEST_VALUE:,}")
         return size
 
-    def _consider_compiling(self, size: int, budget: Budget) -> None:
-        if self._compiled is not None or self._interpret_only or size < _HEAPS_BEFORE_COMPILED:
-            return
-        if loading.has_started() or budget._seconds() > _SECONDS_BEFORE_LOADING:
-            try:
-                loading.require_extra()
-                loading.load(budget, "cgt.native.sparse_space.kernels")
-            except UnsupportedError:
-                self._interpret_only = True
-                return
+    def _escalate(self, values: array[int], size: int, stop: int, budget: Budget) -> int:
+        # A sequence outlives the question that began it, and each question is judged afresh.
+        if self._escalation is None or self._escalation[0] is not budget:
+            self._escalation = budget, Escalation(budget, startup=_STARTUP)
+        escalation = self._escalation[1]
+
+        def interpret() -> int:
+            escalation.watch()
+            return self._interpret(values, size, stop)
+
+        return escalation.run(
+            interpret, lambda: self._run_compiled(values, size, stop, budget), loading.require_extra
+        )
+
+    def _run_compiled(self, values: array[int], size: int, stop: int, budget: Budget) -> int:
+        if self._compiled is None:
+            loading.load(budget, "cgt.native.sparse_space.kernels")
             from cgt.native.sparse_space.kernels import CompiledSteps
 
-            self._compiled = CompiledSteps(self._rules)
+            self._compiled, self._escalation = CompiledSteps(self._rules), None
+        return self._compiled.run(values, size, stop, self._space, self._rare)
 
     def _review(self, values: array[int], size: int) -> None:
         """Choose the space in which the fewest heaps so far are rare."""
