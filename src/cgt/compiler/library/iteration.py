@@ -1,0 +1,279 @@
+"""Going through iterables, and collecting their items."""
+
+from __future__ import annotations
+
+import enum
+
+from cgt.compiler.ir import arithmetic
+from cgt.compiler.ir.builder import Word
+from cgt.compiler.library.dispatch import has_special, is_iterator, special
+from cgt.compiler.library.prelude import folds, generators
+from cgt.compiler.library.transients import Keywords, Stream, View, transient
+from cgt.compiler.runtime import containers, objects, sequences, tables
+from cgt.compiler.runtime import words as w
+from cgt.compiler.state import types as t
+from cgt.compiler.state.assumptions import ESCAPES, VARIES
+from cgt.compiler.state.boxing import as_object, box, may_be, must_be, object_type
+from cgt.compiler.state.context import Body, Context, Loop
+from cgt.compiler.state.flow import Join, choose, leave_unless, loop
+from cgt.compiler.state.scopes import Scope
+from cgt.compiler.state.types import ObjectType, bits
+from cgt.compiler.state.values import (
+    EMPTY,
+    Int,
+    Object,
+    Range,
+    Static,
+    Tuple,
+    Value,
+    boolean,
+    is_transient,
+)
+
+_LONGEST_UNROLLED = 16
+_ALWAYS_UNROLLED = 4
+_LONGEST_FIXED = 128
+_LISTERS = {
+    tables.NO_DOUBT: folds.listed_in_any_order,
+    tables.LOOP: folds.listed,
+    tables.CHOICE: folds.listed_in_order,
+}
+
+
+def fixed_items(cx: Context, value: Value, most: int = _LONGEST_FIXED) -> list[Value] | None:
+    """Return a sequence's items, if their number is known while compiling and is not too large."""
+    match value:
+        case Tuple(items):
+            return list(items)
+        case Range(start, step, int(length)) if length <= most:
+            return [_item_of_range(cx, start, step, index) for index in range(length)]
+        case Static(obj) if type(obj) in (tuple, list, str) and len(obj) <= most:
+            return None if any(type(item) is float for item in obj) else list(map(cx.lift, obj))
+    return None
+
+
+def _item_of_range(cx: Context, start: Word, step: Word, index: Word) -> Int:
+    # It lies between the range's ends, so it cannot overflow.
+    ir = cx.ir
+    return Int(
+        ir.op("add", ir.wide(start), index if step == 1 else ir.op("mul", ir.wide(index), step))
+    )
+
+
+def item_type(cx: Context, value: Value) -> ObjectType | None:
+    return object_type(cx, value).item
+
+
+def _plain(cx: Context, iterable: Value) -> Value:
+    """Turn what is gone through in its own way into a generator or a collection."""
+    match transient(iterable):
+        case View(Static(dict() as table), True, True) if type(table) is dict:
+            return cx.lift(tuple(table.items()))
+        case View(Static(dict() as table), False, True) if type(table) is dict:
+            return cx.lift(tuple(table.values()))
+        case View(table, True, False):
+            return table
+        case View(table, with_keys, with_values):
+            return cx.call(generators.dict_entries, table, boolean(with_keys), boolean(with_values))
+        case Keywords(values):
+            return cx.lift(tuple(values))
+        case enum.EnumType() as members:
+            return cx.lift(tuple(members))
+    if has_special(cx, iterable, "__iter__"):
+        return special(cx, iterable, "__iter__", [], lambda: iterable)
+    return iterable
+
+
+def iterate(cx: Context, iterable: Value, body: Body) -> None:
+    iterable = _plain(cx, iterable)
+    stream = transient(iterable)
+    if isinstance(stream, Stream):
+        if stream.is_used or any(inner.born > stream.born for inner in cx.loops):
+            cx.assumptions.learn(ESCAPES, stream.site)
+            cx.ir.trap("going through this generator more than once does not compile")
+        stream.is_used = True
+        stream.run(body)
+        return
+    is_small_helper = cx.frame.is_library and cx.frame.on_yield is None
+    most = max(min(_LONGEST_UNROLLED, cx.unrolling), _ALWAYS_UNROLLED * is_small_helper)
+    items = fixed_items(cx, iterable, most)
+    if items is not None and (len(items) <= most or is_transient(iterable)):
+        _unroll(cx, items, body)
+    elif isinstance(iterable, Range):
+        _count(cx, iterable, body)
+    else:
+        _roll(cx, as_object(cx, iterable), body)
+
+
+def _unroll(cx: Context, items: list[Value], body: Body) -> None:
+    allowed = cx.unrolling
+    cx.unrolling = max(1, allowed // max(1, len(items)))
+    try:
+        for index, item in enumerate(items):
+            cx.within(index, body, item)
+    finally:
+        cx.unrolling = allowed
+
+
+def _count(cx: Context, numbers: Range, body: Body) -> None:
+    ir = cx.ir
+    counter = ir.slot(0, ir.type_of(numbers.length))
+
+    def turn(done: Join) -> None:
+        index = ir.load(counter)
+        leave_unless(cx, ir.compare("slt", index, numbers.length), done)
+        ir.store(counter, ir.op("add", index, 1))
+        body(_item_of_range(cx, numbers.start, numbers.step, index))
+
+    loop(cx, turn)
+
+
+def _roll(cx: Context, source: Object, body: Body) -> None:
+    """Write one loop for a boxed collection or iterator."""
+    ir, is_lazy = cx.ir, is_iterator(cx, source)
+    counter, pointer, size, doubt = ir.slot(0), ir.slot(0), ir.slot(0), ir.slot()
+    once_known = ir.detour()  # Only the loop's body shows whether the order of a set matters.
+    if is_lazy != 1:
+        with ir.when(ir.negate(is_lazy)):
+            ir.store(pointer, opened := _opened(cx, source, ir.load(doubt)))
+            ir.store(size, cx.run(objects.length, opened))
+
+    def from_collection(done: Join) -> Value:
+        index, items, length = ir.load(counter), ir.load(pointer), ir.load(size)
+        if may_be(cx, source, t.MUTABLE):
+            length = cx.run(containers.current_length, items, length)
+        leave_unless(cx, ir.compare("slt", index, length), done)
+        ir.store(counter, ir.op("add", index, 1))
+        return Object(cx.run(objects.item, items, index))
+
+    def from_iterator(done: Join) -> Value:
+        item = cx.resume(source.word)
+        leave_unless(cx, ir.compare("ne", item, w.ABSENT), done)
+        return Object(item)
+
+    def turn(done: Join) -> None:
+        item = choose(cx, is_lazy, lambda: from_iterator(done), lambda: from_collection(done))
+        body(cx.unboxed(box(cx, item), source.type.item))
+
+    state = Loop(cx.now())
+    try:
+        loop(cx, turn, state)
+    finally:
+        with ir.at(once_known):
+            ir.store(doubt, state.doubt)
+
+
+def _opened(cx: Context, source: Object, doubt: Word) -> Word:
+    if must_be(cx, source, t.SEQUENCES & w.POINTERS):
+        return source.word
+    return cx.run(tables.in_order, source.word, doubt, catchable=False)
+
+
+def items_of(cx: Context, iterable: Value, doubt: int = tables.CHOICE) -> Word:
+    """Return a pointer to the items of any iterable, for the runtime library."""
+    iterable = _plain(cx, iterable)
+    result = choose(
+        cx,
+        is_iterator(cx, iterable),
+        lambda: cx.call(_LISTERS[doubt], iterable),
+        lambda: Object(_opened(cx, as_object(cx, iterable), doubt)),
+    )
+    return box(cx, result)
+
+
+def to_list(cx: Context, iterable: Value = EMPTY, /) -> Value:
+    iterable = _plain(cx, iterable)
+    if iterable == EMPTY:
+        return cx.fresh(cx.run(sequences.new_list), bits(w.LIST))
+    if is_iterator(cx, iterable) == 1:
+        return cx.call(folds.listed_in_order, iterable)
+    return cx.fresh(cx.run(sequences.copy_as, items_of(cx, iterable), w.LIST), bits(w.LIST))
+
+
+def to_tuple(cx: Context, iterable: Value = EMPTY, /) -> Value:
+    iterable = _plain(cx, iterable)
+    if isinstance(iterable, Tuple) and iterable.cls is tuple:
+        return iterable
+    if (items := fixed_items(cx, iterable, _LONGEST_UNROLLED)) is not None:
+        return cx.compound(items)
+    if not isinstance(transient(iterable), Stream):
+        word = cx.run(sequences.copy_as, items_of(cx, iterable), w.TUPLE)
+        return Object(word, ObjectType(t.TUPLES, item_type(cx, iterable)))
+    site = cx.new_site()
+    if not cx.assumptions.knows(VARIES, site):
+        return _gather(cx, iterable, site)
+    collected = cx.within("varies", cx.call, folds.listed_in_order, iterable)
+    return Object(cx.run(sequences.retag, box(cx, collected), w.TUPLE), ObjectType(t.TUPLES))
+
+
+def _gather(cx: Context, iterable: Value, site: int) -> Value:
+    """Collect items in registers, on the guess that their number is known while compiling."""
+    outer, name = cx.frame.scope, (site, "items")
+    cx.unit.scopes[site] = scope = Scope(
+        site, cx.now(), outer.definition, None, None, tables.CHOICE
+    )
+    cx.variables[name] = EMPTY
+
+    def gathered() -> Tuple:
+        items = cx.variables.get(name)
+        if not isinstance(items, Tuple) or any(inner.born > scope.born for inner in cx.loops):
+            cx.assumptions.learn(VARIES, site)
+            cx.ir.trap("this pass is to be thrown away")
+        return items
+
+    def add(item: Value) -> None:
+        cx.variables[name] = Tuple((*gathered().items, item))
+
+    iterate(cx, iterable, add)
+    result = cx.compound(gathered().items)
+    del cx.variables[name]
+    return result
+
+
+def unpack(cx: Context, value: Value, count: int) -> list[Value]:
+    wrong = "a sequence has the wrong length to unpack"
+    if isinstance(transient(value := _plain(cx, value)), Stream):
+        value = to_tuple(cx, cx.call(generators.islice, value, Int(count + 1)))
+    if (items := fixed_items(cx, value)) is not None:
+        cx.throw_if(len(items) != count, ValueError, wrong)
+        return items
+    if is_iterator(cx, value) != 0:
+        value = to_list(cx, cx.call(generators.islice, value, Int(count + 1)))
+    ir, word = cx.ir, box(cx, value)
+
+    def from_heap() -> Value:
+        pointer = cx.run(containers.unpack, word, count)
+        return Tuple(tuple(Object(cx.run(objects.item, pointer, i)) for i in range(count)))
+
+    def from_pair() -> Value:
+        return Tuple(tuple(Object(cx.run(objects.half, word, i)) for i in range(2)))
+
+    is_pair: Word = 0
+    if count == 2 and may_be(cx, value, w.PAIRS):
+        is_pair = int(must_be(cx, value, w.PAIRS)) or ir.compare(
+            "eq", ir.op("and", word, w.TAG), w.PAIR
+        )
+    result = choose(cx, is_pair, from_pair, from_heap)
+    assert isinstance(result, Tuple)
+    return [cx.unboxed(box(cx, item), item_type(cx, value)) for item in result.items]
+
+
+def new_range(cx: Context, start: Word, stop: Word, step: Word) -> Range:
+    ir = cx.ir
+    cx.throw_if(ir.compare("eq", step, 0), ValueError, "the step of a range is zero")
+    if step in (1, -1):
+        steps = arithmetic.subtract(ir, *((stop, start) if step == 1 else (start, stop)))
+    else:
+        back, _ = arithmetic.divide(ir, arithmetic.subtract(ir, start, stop), step)
+        steps = arithmetic.subtract(ir, 0, back)
+    return Range(start, step, ir.select(ir.compare("slt", steps, 0), 0, steps))
+
+
+def require_iterable(cx: Context, value: Value, /) -> Value:
+    """Check at once what Python checks when it makes an iterator."""
+    collections = t.SEQUENCES | t.SETS | bits(w.DICT, w.ITERATOR)
+    if is_transient(value) or isinstance(transient(value), enum.EnumType):
+        return value
+    if not (must_be(cx, value, collections) or has_special(cx, value, "__iter__")):
+        cx.run(containers.require_iterable, box(cx, value), catchable=False)
+    return value

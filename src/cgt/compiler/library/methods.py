@@ -1,0 +1,72 @@
+"""The methods of the built-in types, by name. Each checks at run time that it suits its owner."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cgt.compiler.library import integers
+from cgt.compiler.library import strings as formatting
+from cgt.compiler.library.prelude import folds, text
+from cgt.compiler.library.routines import call_routine
+from cgt.compiler.library.sequences import like
+from cgt.compiler.library.transients import Intrinsic, View, transient
+from cgt.compiler.runtime import containers, sequences, strings, tables
+from cgt.compiler.runtime import words as w
+from cgt.compiler.state import types as t
+from cgt.compiler.state.boxing import box, must_be, object_type
+from cgt.compiler.state.context import Context
+from cgt.compiler.state.values import NONE, Static, Value, is_constant
+
+
+def _view(with_keys: bool, with_values: bool) -> Intrinsic:
+    def view(cx: Context, table: Value, /) -> Value:
+        if not must_be(cx, table, t.bits(w.DICT)):
+            cx.run(tables.require_dict, box(cx, table), catchable=False)
+        return Static(View(table, with_keys, with_values))
+
+    return Intrinsic(view)
+
+
+def _get(cx: Context, table: Value, key: Value, default: Value = NONE, /) -> Value:
+    known = transient(table)
+    if type(known) is dict and is_constant(key) and cx.constant(key).__hash__:
+        return cx.lift(known[cx.constant(key)]) if cx.constant(key) in known else default
+    found = call_routine(cx, tables.get, [table, key, default], {})
+    values = cx.constants.type_of_values(known) if type(known) is dict else None
+    return cx.unboxed(box(cx, found), values and t.union([values, object_type(cx, default)]))
+
+
+def _copy(cx: Context, container: Value, /) -> Value:
+    return like(cx, cx.run(containers.copy, box(cx, container), catchable=False), container)
+
+
+def _named(module: Any, names: str) -> dict[str, Any]:
+    return {name: getattr(module, name) for name in names.split()}
+
+
+METHODS: dict[str, Any] = {
+    "bit_count": Intrinsic(integers.bit_count),
+    "bit_length": Intrinsic(integers.bit_length),
+    "copy": Intrinsic(_copy),
+    "format": Intrinsic(formatting.format_method),
+    "get": Intrinsic(_get),
+    "items": _view(True, True),
+    "keys": _view(True, False),
+    "values": _view(False, True),
+    "total": folds.counted,
+    "casefold": text.lower,
+    "isdecimal": text.isdigit,
+    "isnumeric": text.isdigit,
+    **_named(containers, "clear count index pop remove"),
+    **_named(sequences, "append appendleft insert popleft reverse rotate"),
+    **_named(folds, "extend extendleft sort update subtract most_common elements"),
+    **_named(folds, "union intersection difference"),
+    **_named(folds, "intersection_update difference_update symmetric_difference_update"),
+    **_named(tables, "add discard symmetric_difference issubset issuperset isdisjoint"),
+    **_named(tables, "popitem setdefault"),
+    **_named(strings, "find rfind join replace split"),
+    **_named(text, "upper lower swapcase capitalize title translate"),
+    **_named(text, "isalnum isalpha isdigit islower isspace isupper startswith endswith"),
+    **_named(text, "strip lstrip rstrip removeprefix removesuffix ljust rjust center zfill"),
+    **_named(text, "partition rpartition rindex rsplit splitlines"),
+}

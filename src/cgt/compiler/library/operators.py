@@ -1,0 +1,156 @@
+"""Binary and unary operators, on values of any type."""
+
+from __future__ import annotations
+
+import ast
+
+from cgt.compiler.ir.builder import Word
+from cgt.compiler.library import integers, strings
+from cgt.compiler.library.comparisons import truth
+from cgt.compiler.library.dispatch import has_special, is_iterator, special
+from cgt.compiler.library.prelude import folds
+from cgt.compiler.library.routines import note_change
+from cgt.compiler.library.sequences import like
+from cgt.compiler.library.transients import View, transient
+from cgt.compiler.runtime import containers, objects, sequences
+from cgt.compiler.runtime import words as w
+from cgt.compiler.state import types as t
+from cgt.compiler.state.boxing import box, may_be, must_be
+from cgt.compiler.state.context import Context
+from cgt.compiler.state.flow import choose
+from cgt.compiler.state.types import bits
+from cgt.compiler.state.values import Int, Object, Static, Tuple, Value, boolean
+
+_LONGEST_REPEAT = 128
+_METHODS = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.FloorDiv: "floordiv",
+    ast.Mod: "mod",
+    ast.BitAnd: "and",
+    ast.BitOr: "or",
+    ast.BitXor: "xor",
+    ast.Pow: "pow",
+    ast.LShift: "lshift",
+    ast.RShift: "rshift",
+    ast.Div: "truediv",
+    ast.MatMult: "matmul",
+    ast.USub: "neg",
+    ast.UAdd: "pos",
+    ast.Invert: "invert",
+}
+_OF_CONTAINERS = {
+    ast.Add: containers.ADD,
+    ast.Sub: containers.SUBTRACT,
+    ast.Mult: containers.MULTIPLY,
+    ast.BitAnd: containers.AND,
+    ast.BitOr: containers.OR,
+    ast.BitXor: containers.XOR,
+}
+_TABLES = t.SETS | bits(w.DICT)
+
+
+def unary(cx: Context, op: ast.unaryop, operand: Value) -> Value:
+    if isinstance(op, ast.Not):
+        return boolean(cx.ir.negate(truth(cx, operand)))
+    name = f"__{_METHODS[type(op)]}__"
+    return special(cx, operand, name, [], lambda: integers.unary(cx, op, operand))
+
+
+def binary(cx: Context, op: ast.operator, left: Value, right: Value) -> Value:
+    name = f"__{_METHODS[type(op)]}__"
+    return special(cx, left, name, [right], lambda: _binary(cx, op, left, right))
+
+
+def _binary(cx: Context, op: ast.operator, left: Value, right: Value) -> Value:
+    match left, op, right:
+        case _, ast.Div(), _:
+            cx.refuse("/ gives a float, and only integers compile; use // to divide")
+        case Static(str(template)), ast.Mod(), _:
+            return strings.percent(cx, template, right)
+        case Tuple(xs), ast.Add(), Tuple(ys):
+            return cx.compound(xs + ys)
+        case Static(str(a)), ast.Add(), Static(str(b)):
+            return cx.lift(a + b)
+        case (Int(int(times)), ast.Mult(), items) | (items, ast.Mult(), Int(int(times))):
+            if isinstance(items, Tuple) and times * len(items.items) <= _LONGEST_REPEAT:
+                return cx.compound(items.items * max(0, times))
+            if type(transient(items)) is str and 0 <= times <= _LONGEST_REPEAT:
+                return cx.lift(transient(items) * times)
+    left, right = _without_view(cx, left), _without_view(cx, right)
+    if not _may_be_containers(cx, op, left, right):
+        return integers.binary(cx, op, left, right)
+    return choose(
+        cx,
+        _are_integers(cx, left, right),
+        lambda: integers.binary(cx, op, left, right),
+        lambda: _of_containers(cx, op, left, right),
+    )
+
+
+def _without_view(cx: Context, value: Value) -> Value:
+    view = transient(value)
+    return cx.call(folds.to_set, value) if isinstance(view, View) and view.with_keys else value
+
+
+def _may_be_containers(cx: Context, op: ast.operator, left: Value, right: Value) -> bool:
+    if isinstance(op, ast.Mult):
+        return may_be(cx, left, t.SEQUENCES) or may_be(cx, right, t.SEQUENCES)
+    kinds = t.SEQUENCES | bits(w.DICT) if isinstance(op, ast.Add) else _TABLES
+    return type(op) in _OF_CONTAINERS and may_be(cx, left, kinds) and may_be(cx, right, kinds)
+
+
+def _are_integers(cx: Context, *values: Value) -> Word:
+    result: Word = 1
+    for value in values:
+        if not may_be(cx, value, t.INTEGERS):
+            return 0
+        if may_be(cx, value, bits(w.BIG)) and not must_be(cx, value, t.INTEGERS):
+            kind = cx.run(objects.plain_kind, box(cx, value))
+            result = cx.ir.both(result, cx.ir.compare("eq", kind, w.NUMBER))
+        elif not must_be(cx, value, t.INTEGERS):
+            result = cx.ir.both(result, cx.ir.negate(cx.ir.op("and", box(cx, value), 1)))
+    return result
+
+
+def _of_containers(cx: Context, op: ast.operator, left: Value, right: Value) -> Value:
+    a, b = box(cx, left), box(cx, right)
+    sources = [value for value in (left, right) if not must_be(cx, value, t.INTEGERS)]
+    if isinstance(op, ast.Add) and not all(may_be(cx, one, bits(w.DICT)) for one in sources):
+        return like(cx, cx.run(sequences.concatenate, a, b, catchable=False), *sources)
+    word = cx.run(containers.operate, _OF_CONTAINERS[type(op)], a, b, catchable=False)
+    return like(cx, word, *sources)
+
+
+def in_place(cx: Context, op: ast.operator, target: Value, change: Value) -> Value:
+    """Translate an operator such as ``+=``."""
+    if type(op) not in _OF_CONTAINERS or not may_be(cx, target, t.MUTABLE):
+        return binary(cx, op, target, change)
+    if not isinstance(op, ast.Mult) and must_be(cx, change, t.INTEGERS):
+        return binary(cx, op, target, change)
+
+    def changed() -> Value:
+        is_lazy = isinstance(transient(change), View) or has_special(cx, change, "__iter__")
+        if isinstance(op, ast.Add) and (is_lazy or is_iterator(cx, change) != 0):
+            return choose(cx, _is_a(cx, target, bits(w.DICT)), updated, extended)
+        return updated()
+
+    def extended() -> Value:
+        cx.call(folds.extend, target, change)
+        return target
+
+    def updated() -> Value:
+        note_change(cx, target)
+        other = box(cx, _without_view(cx, change))
+        cx.run(containers.update, box(cx, target), _OF_CONTAINERS[type(op)], other, catchable=False)
+        return target
+
+    return choose(cx, _is_a(cx, target, t.MUTABLE), changed, lambda: binary(cx, op, target, change))
+
+
+def _is_a(cx: Context, value: Value, kinds: int) -> Word:
+    if must_be(cx, value, kinds) or not may_be(cx, value, kinds):
+        return int(may_be(cx, value, kinds))
+    assert isinstance(value, Object)
+    return cx.ir.op("and", cx.ir.op("lshr", kinds, cx.run(objects.kind_of, value.word)), 1)

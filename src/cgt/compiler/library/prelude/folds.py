@@ -1,0 +1,375 @@
+"""Functions that go through an iterable and give one result."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from cgt.compiler.library.prelude.primitives import ABSENT, any_order, is_iterator, takes_order
+from cgt.compiler.runtime import containers, sequences, tables
+from cgt.compiler.runtime import words as w
+
+
+def listed(items: Any) -> Any:
+    result = sequences.new_list()
+    for item in items:
+        sequences.push(result, item)
+    return result
+
+
+@takes_order
+def listed_in_order(items: Any) -> Any:
+    result = sequences.new_list()
+    for item in items:
+        sequences.push(result, item)
+    return result
+
+
+@any_order
+def listed_in_any_order(items: Any) -> Any:
+    result = sequences.new_list()
+    for item in items:
+        sequences.push(result, item)
+    return result
+
+
+def extend(target: Any, items: Any, /) -> None:
+    if is_iterator(items):  # It may read the list as that grows.
+        sequences.reserve(target, 0)
+        for item in items:
+            sequences.append(target, item)
+    else:
+        sequences.extend(target, items)
+
+
+def extendleft(target: Any, items: Any, /) -> None:
+    for item in tuple(items):
+        sequences.appendleft(target, item)
+
+
+def total(items: Any, /, start: Any = 0) -> Any:
+    if isinstance(start, int):
+        return _add_numbers(items, start)
+    if isinstance(start, str):
+        raise NotImplementedError("sum() is given strings")
+    for item in items:
+        start = start + item
+    return start
+
+
+@any_order
+def _add_numbers(items: Any, result: int) -> int:
+    for item in items:
+        result = +result + item
+    return result
+
+
+@any_order
+def some(items: Any, /) -> bool:
+    for item in items:
+        if item:
+            return True
+    return False
+
+
+@any_order
+def every(items: Any, /) -> bool:
+    for item in items:
+        if not item:
+            return False
+    return True
+
+
+@any_order
+def contains(items: Any, wanted: Any) -> bool:
+    for item in items:
+        if item == wanted:
+            return True
+    return False
+
+
+def reduce(function: Any, items: Any, initial: Any = ABSENT, /) -> Any:
+    is_begun = initial is not ABSENT
+    result = initial if is_begun else 0
+    for item in items:
+        result, is_begun = function(result, item) if is_begun else item, True
+    if not is_begun:
+        raise NotImplementedError("reduce() is given nothing")
+    return result
+
+
+@takes_order
+def following(items: Any, default: Any = ABSENT, /) -> Any:
+    if not is_iterator(items):
+        raise NotImplementedError("next() is given no iterator")
+    for item in items:
+        return item
+    if default is ABSENT:
+        raise StopIteration("next() is given an iterator that has ended")
+    return default
+
+
+def least(*arguments: Any, key: Any = None, default: Any = ABSENT) -> Any:
+    return _extreme(arguments, key, default, False)
+
+
+def greatest(*arguments: Any, key: Any = None, default: Any = ABSENT) -> Any:
+    return _extreme(arguments, key, default, True)
+
+
+def _extreme(arguments: Any, key: Any, default: Any, is_largest: bool) -> Any:
+    if len(arguments) != 1 and (default is not ABSENT or not arguments):
+        raise NotImplementedError("min() or max() is given the wrong arguments")
+    items = arguments[0] if len(arguments) == 1 else arguments
+    if key is None:
+        is_found, best = _best(items, is_largest)
+    else:
+        is_found, best = _best_by(items, key, is_largest)
+    if is_found:
+        return best
+    if default is ABSENT:
+        raise ValueError("min() or max() is given nothing")
+    return default
+
+
+@any_order
+def _best(items: Any, is_largest: bool) -> Any:
+    is_found, best = False, 0
+    for item in items:
+        if isinstance(item, (set, frozenset)):
+            raise NotImplementedError("min() and max() of sets, which have no total order")
+        if not is_found or (item > best if is_largest else item < best):
+            is_found, best = True, item
+    return is_found, best
+
+
+@takes_order
+def _best_by(items: Any, key: Any, is_largest: bool) -> Any:
+    is_found, best, best_rank = False, 0, 0
+    for item in items:
+        rank = key(item)
+        if not is_found or (rank > best_rank if is_largest else rank < best_rank):
+            is_found, best, best_rank = True, item, rank
+    return is_found, best
+
+
+def _as_list(items: Any, is_in_order: bool) -> Any:
+    if is_in_order:
+        return list(items)
+    return listed_in_any_order(items) if is_iterator(items) else sequences.list_of(items)
+
+
+def in_order(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
+    result = _as_list(items, key is not None)
+    ranks = result if key is None else [key(item) for item in result]
+    sequences.sort_by(result, ranks, +reverse != 0)
+    return result
+
+
+def sort(items: Any, /, *, key: Any = None, reverse: bool = False) -> None:
+    sequences.attach(items, in_order(sequences.detach(items), key=key, reverse=reverse))
+
+
+def bisect_left(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> int:
+    return _bisect(a, x, lo, hi, key, False)
+
+
+def bisect_right(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> int:
+    return _bisect(a, x, lo, hi, key, True)
+
+
+def _bisect(items: Any, wanted: Any, lo: int, hi: Any, key: Any, is_after: bool) -> int:
+    low, high = +lo, len(items) if hi is None else +hi
+    if low < 0 or high < 0:
+        raise NotImplementedError("bisect is given a negative bound")
+    while low < high:
+        middle = (low + high) // 2
+        rank = items[middle] if key is None else key(items[middle])
+        if not wanted < rank if is_after else rank < wanted:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+def insort_left(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> None:
+    a.insert(bisect_left(a, x if key is None else key(x), lo, hi, key=key), x)
+
+
+def insort_right(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> None:
+    a.insert(bisect_right(a, x if key is None else key(x), lo, hi, key=key), x)
+
+
+# Sets.
+
+
+@any_order
+def to_set(items: Any = (), /) -> Any:
+    if not is_iterator(items):
+        return tables.set_of(items, w.SET)
+    result = tables.new_set()
+    for item in items:
+        tables.add(result, item)
+    return result
+
+
+def to_frozenset(items: Any = (), /) -> Any:
+    return tables.frozen(to_set(items)) if is_iterator(items) else tables.set_of(items, w.FROZENSET)
+
+
+def union(table: Any, /, *others: Any) -> Any:
+    result = tables.union(table, others[0] if others else ())
+    for other in others[1:]:
+        result = tables.union(result, other)
+    return result
+
+
+def intersection(table: Any, /, *others: Any) -> Any:
+    result = tables.intersection(table, others[0] if others else table)
+    for other in others[1:]:
+        result = tables.intersection(result, other)
+    return result
+
+
+def difference(table: Any, /, *others: Any) -> Any:
+    result = tables.difference(table, others[0] if others else ())
+    for other in others[1:]:
+        result = tables.difference(result, other)
+    return result
+
+
+def intersection_update(table: Any, /, *others: Any) -> None:
+    tables.become(table, intersection(table, *others))
+
+
+def difference_update(table: Any, /, *others: Any) -> None:
+    for other in others:
+        if is_iterator(other):
+            for item in other:
+                tables.discard(table, item)
+        else:
+            tables.become(table, tables.difference(table, other))
+
+
+def symmetric_difference_update(table: Any, other: Any, /) -> None:
+    tables.become(table, tables.symmetric_difference(table, other))
+
+
+def update(table: Any, /, *others: Any, **entries: Any) -> None:
+    if isinstance(table, set) and not entries:
+        for other in others:
+            if is_iterator(other):  # It may read the set as that grows.
+                for item in other:
+                    tables.add(table, item)
+            else:
+                tables.add_all(table, other)
+    elif len(others) > 1 or not isinstance(table, dict):
+        raise NotImplementedError("update() is given the wrong arguments")
+    elif isinstance(table, Counter):
+        _count(table, others[0] if others else None, entries, 1)
+    else:
+        _fill(table, others[0] if others else (), entries)
+
+
+# Dicts.
+
+
+def _fill(table: Any, source: Any, entries: Any) -> Any:
+    if isinstance(source, dict):
+        tables.put_all(table, source)
+    else:
+        for key, value in source:
+            tables.put(table, key, value)
+    if entries:
+        tables.put_all(table, entries)
+    return table
+
+
+def to_dict(source: Any = (), /, **entries: Any) -> Any:
+    return _fill(tables.new_dict(), source, entries)
+
+
+def fromkeys(keys: Any, value: Any = None, /) -> Any:
+    return {key: value for key in keys}
+
+
+def to_defaultdict(factory: Any = None, source: Any = (), /, **entries: Any) -> Any:
+    return _fill(tables.new_defaultdict(factory), source, entries)
+
+
+def make_default(table: Any, key: Any) -> Any:
+    value = tables.factory_of(table)()
+    tables.put(table, key, value)
+    return value
+
+
+def _count(counter: Any, source: Any, entries: Any, sign: int) -> Any:
+    if isinstance(source, dict):
+        for key, number in source.items():
+            tables.tally(counter, key, sign * +number)
+    elif source is not None:
+        for key in source:
+            tables.tally(counter, key, sign)
+    if entries:
+        raise NotImplementedError("counts given as keywords do not compile")
+    return counter
+
+
+def to_counter(source: Any = None, /, **entries: Any) -> Any:
+    return _count(tables.new_dict(w.COUNTER), source, entries, 1)
+
+
+def _counter(value: Any) -> Any:
+    if not isinstance(value, Counter):
+        raise NotImplementedError("a method of Counter is used on something else")
+    return value
+
+
+def subtract(counter: Any, source: Any = None, /) -> None:
+    _count(_counter(counter), source, (), -1)
+
+
+def counted(counter: Any, /) -> Any:
+    return sum(_counter(counter).values())
+
+
+def most_common(counter: Any, /, n: Any = None) -> Any:
+    entries = sorted(_counter(counter).items(), key=lambda entry: entry[1], reverse=True)
+    return entries if n is None else entries[: max(0, n)]
+
+
+def elements(counter: Any, /) -> Any:
+    return (key for key, number in _counter(counter).items() for _ in range(number))
+
+
+def to_deque(iterable: Any = (), maxlen: Any = None) -> Any:
+    if maxlen is not None:
+        raise NotImplementedError("a deque with a maxlen does not compile")
+    return sequences.retag(list(iterable), w.DEQUE)
+
+
+def shallow_copy(value: Any, /) -> Any:
+    return value if isinstance(value, (int, str, tuple, frozenset)) else containers.copy(value)
+
+
+def deep_copy(value: Any, /) -> Any:
+    return containers.deep_copy(value, tables.new_dict())
+
+
+def memoised(function: Any, /) -> Any:
+    """Stand for ``functools.cache`` on a function that is defined inside the rules."""
+    results = tables.new_dict()
+
+    def remembering(*arguments: Any) -> Any:
+        result = tables.get(results, arguments, ABSENT)
+        if result is ABSENT:
+            tables.put(results, arguments, result := function(*arguments))
+        return result
+
+    return remembering
+
+
+def lru_cache(maxsize: Any = 128) -> Any:
+    if maxsize is not None:
+        raise NotImplementedError("an inner function's cache compiles only with maxsize=None")
+    return memoised

@@ -1,0 +1,54 @@
+"""What the prelude needs of the compiler, beyond Python and the runtime library."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from cgt.compiler.runtime import tables
+from cgt.compiler.runtime.words import F
+from cgt.compiler.state.constants import Sentinel
+
+ABSENT: Any = Sentinel.ABSENT
+
+
+def any_order(function: F) -> F:
+    """Mark a function whose own result does not depend on the order of what it goes through."""
+    vars(function)["doubt"] = tables.NO_DOUBT
+    return function
+
+
+def takes_order(function: F) -> F:
+    """Mark a function whose result shows that order outright."""
+    vars(function)["doubt"] = tables.CHOICE
+    return function
+
+
+def is_iterator(value: Any) -> bool:
+    return hasattr(value, "__next__")
+
+
+def is_sequence(value: Any) -> bool:
+    """Tell whether a value is a built-in type that is indexed from 0."""
+    return isinstance(value, tuple | list | str | range)
+
+
+def is_fixed(items: Any) -> bool:
+    """Tell whether a tuple's items are each known apart while compiling."""
+    return False
+
+
+def is_certain(condition: bool) -> bool:
+    """Tell whether a condition is known to hold while compiling."""
+    return False
+
+
+def map_fixed(function: Callable[[Any], Any], items: Any) -> tuple[Any, ...]:
+    """Apply a function to each item of such a tuple, with no loop."""
+    return tuple(map(function, items))
+
+
+def iterable(value: Any) -> Any:
+    """Return a value, having checked that it can be gone through."""
+    iter(value)
+    return value

@@ -1,0 +1,190 @@
+"""Displays, subscripts and slices."""
+
+from __future__ import annotations
+
+import contextlib
+import enum
+from collections.abc import Sequence
+
+from cgt.compiler.ir import arithmetic
+from cgt.compiler.ir.builder import Word
+from cgt.compiler.library.dispatch import special
+from cgt.compiler.library.iteration import fixed_items, items_of
+from cgt.compiler.library.prelude import folds
+from cgt.compiler.library.routines import call_routine, note_change
+from cgt.compiler.library.transients import Keywords, transient
+from cgt.compiler.runtime import containers, objects, sequences
+from cgt.compiler.runtime import words as w
+from cgt.compiler.state import types as t
+from cgt.compiler.state.boxing import (
+    box,
+    integer,
+    kinds_of,
+    may_be,
+    must_be,
+    new_object,
+    object_type,
+)
+from cgt.compiler.state.context import Context
+from cgt.compiler.state.flow import choose
+from cgt.compiler.state.types import ObjectType, bits
+from cgt.compiler.state.values import (
+    NONE,
+    Int,
+    Object,
+    Range,
+    Record,
+    Static,
+    Tuple,
+    Value,
+    is_constant,
+)
+from cgt.compiler.state.world import DEFAULTDICTS
+from cgt.core.sums import Sum
+
+_OUT_OF_RANGE = "an index is out of range"
+_LONGEST_SELECTED = 4
+
+
+def new_list(cx: Context, items: Sequence[Value]) -> Object:
+    if not items:
+        return cx.fresh(cx.run(sequences.new_list), bits(w.LIST))
+    return cx.fresh(new_object(cx, w.LIST, [box(cx, item) for item in items]), bits(w.LIST))
+
+
+def spread(cx: Context, parts: list[Value], kind: int) -> Value:
+    """Return the items of several tuples as one tuple or list."""
+    fixed = [part.items for part in parts if isinstance(part, Tuple)]
+    if len(fixed) == len(parts):
+        items = [item for some in fixed for item in some]
+        return cx.compound(items) if kind == w.TUPLE else new_list(cx, items)
+    if len(parts) == 1 and kind == w.TUPLE:
+        return parts[0]
+    result = new_list(cx, [])
+    for part in parts:
+        if isinstance(part, Tuple) and len(part.items) == 1:
+            cx.run(sequences.push, result.word, box(cx, part.items[0]), catchable=False)
+        else:
+            cx.run(sequences.extend, result.word, items_of(cx, part), catchable=False)
+    if kind == w.LIST:
+        return result
+    item = t.union(object_type(cx, part).item or t.ANY for part in parts)
+    return Object(cx.run(sequences.retag, result.word, w.TUPLE), ObjectType(t.TUPLES, item))
+
+
+def like(cx: Context, word: Word, *sources: Value) -> Value:
+    """Return a new container that is of the same kind as one of some others, with their items."""
+    kinds = t.union(object_type(cx, source) for source in sources)
+    found = kinds.kinds & (t.SEQUENCES | t.SETS | bits(w.DICT))
+    found |= sum(group for group in (t.TUPLES, t.STRINGS) if found & group)
+    item = None if found & t.MUTABLE else kinds.item
+    return Object(word, ObjectType(found, item), cx.now())
+
+
+def get_item(cx: Context, container: Value, key: Value) -> Value:
+    return special(cx, container, "__getitem__", [key], lambda: _get_item(cx, container, key))
+
+
+def _get_item(cx: Context, container: Value, key: Value) -> Value:
+    match container, key:
+        case Tuple(items), Int(int(index)):
+            cx.throw_if(not -len(items) <= index < len(items), IndexError, _OUT_OF_RANGE)
+            return items[index]
+        case Range(start, step, count), _:
+            offset = arithmetic.multiply(cx.ir, _index(cx, key, count), step)
+            return Int(arithmetic.add(cx.ir, start, offset))
+        case Tuple(items), _ if _are_few_integers(items):
+            place = _index(cx, key, len(items))
+            *others, word = [integer(cx, item).word for item in items]
+            for index, other in enumerate(others):
+                word = cx.ir.select(cx.ir.compare("eq", place, index), other, word)
+            return Int(word)
+        case Static(enum.EnumType() as members), _:
+            return _get_item(cx, Static(dict(members.__members__)), key)
+        case Static(Keywords(values)), Static(str(name)) if name in values:
+            return values[name]
+        case Static(obj), _ if type(obj) in (tuple, list, str, dict) and is_constant(key):
+            with contextlib.suppress(LookupError, TypeError):
+                return cx.lift(obj[cx.constant(key)])
+    return _look_up(cx, container, key)
+
+
+def _are_few_integers(items: tuple[Value, ...]) -> bool:
+    is_plain = all(isinstance(item, Int) and item.flavour == w.INT for item in items)
+    return is_plain and 0 < len(items) <= _LONGEST_SELECTED
+
+
+def _index(cx: Context, key: Value, count: Word) -> Word:
+    ir, word = cx.ir, integer(cx, key).word
+    word = ir.select(ir.compare("slt", word, 0), ir.op("add", word, count), word)
+    outside = ir.op("or", ir.compare("slt", word, 0), ir.compare("sge", word, count))
+    cx.throw_if(outside, IndexError, _OUT_OF_RANGE)
+    return word
+
+
+def _look_up(cx: Context, container: Value, key: Value) -> Value:
+    word, boxed_key, item = box(cx, container), box(cx, key), object_type(cx, container).item
+    if must_be(cx, container, t.SEQUENCES):
+        found = cx.run(containers.get_item, word, boxed_key, kinds_of(cx, container))
+        return cx.unboxed(found, item)
+    if must_be(cx, container, bits(w.DICT)):
+        found = cx.run(containers.look_up, word, boxed_key)
+    else:
+        found = cx.run(containers.get_item, word, boxed_key, kinds_of(cx, container))
+    if type(table := transient(container)) is dict:
+        return cx.unboxed(found, cx.constants.type_of_values(table))
+    if not (cx.world.features & DEFAULTDICTS and may_be(cx, container, bits(w.DICT))):
+        return cx.unboxed(found, item)
+    is_missing = cx.ir.compare("eq", found, w.ABSENT)
+    table, entry = Object(word, born=getattr(container, "born", 0)), Object(boxed_key)
+    return choose(
+        cx, is_missing, lambda: cx.call(folds.make_default, table, entry), lambda: Object(found)
+    )
+
+
+def set_item(cx: Context, container: Value, key: Value, value: Value) -> None:
+    def plainly() -> Value:
+        return call_routine(cx, containers.set_item, [container, key, value], {})
+
+    special(cx, container, "__setitem__", [key, value], plainly)
+
+
+def get_slice(cx: Context, container: Value, bounds: list[Value]) -> Value:
+    known = [cx.constant(bound) if is_constant(bound) else ... for bound in bounds]
+    if all(one is None or isinstance(one, int) for one in known) and known[2] != 0:
+        if isinstance(container, Tuple):
+            return cx.compound(container.items[slice(*known)])
+        if is_constant(container) and type(cx.constant(container)) in (tuple, str, range):
+            return cx.lift(cx.constant(container)[slice(*known)])
+    word, ends = box(cx, container), [box(cx, bound) for bound in bounds]
+    if bounds[2] == NONE:
+        return like(cx, cx.run(sequences.get_slice, word, *ends[:2]), container)
+    return like(cx, cx.run(sequences.get_stepped, word, *ends), container)
+
+
+def set_slice(cx: Context, container: Value, bounds: list[Value], value: Value) -> None:
+    note_change(cx, container)
+    word, ends = box(cx, container), [box(cx, bound) for bound in bounds]
+    count = cx.run(objects.size, word, catchable=False)
+    cx.run(sequences.set_slice, word, *ends, count, items_of(cx, value))
+
+
+def new_sum(cx: Context, parts: Value) -> Value:
+    items = fixed_items(cx, parts)
+    if items is None or any(_may_be_a_boxed_sum(cx, item) for item in items):
+        return cx.fresh(cx.run(objects.new_sum, items_of(cx, parts)), bits(w.SUM))
+    return cx.compound([one for item in items for one in _known_parts(item)], Sum)
+
+
+def _may_be_a_boxed_sum(cx: Context, value: Value) -> bool:
+    return isinstance(value, Object | Static) and may_be(cx, value, bits(w.SUM))
+
+
+def _known_parts(value: Value) -> tuple[Value, ...]:
+    return value.items if isinstance(value, Record) and value.cls is Sum else (value,)
+
+
+def parts_of(cx: Context, value: Value, /) -> Value:
+    if _may_be_a_boxed_sum(cx, value):
+        return Object(cx.run(objects.parts_of, box(cx, value)), ObjectType(t.TUPLES))
+    return cx.compound(_known_parts(value))

@@ -1,0 +1,258 @@
+"""The methods of strings. Those that depend on Unicode's tables trap beyond ASCII."""
+
+from __future__ import annotations
+
+from cgt.compiler.runtime import objects as o
+from cgt.compiler.runtime import sequences as s
+from cgt.compiler.runtime import words as w
+from cgt.compiler.runtime.words import Box, Items, Str, inline, items
+
+LOWER, UPPER, DIGIT, SPACE, OTHER = 1, 2, 4, 8, 16
+"""The classes of character."""
+LEFT, RIGHT = 1, 2
+
+
+@inline
+def text(value: Box) -> Box:
+    if o.kind_of(value) != w.STR:
+        raise TypeError("a string is needed")
+    return o.opened(value)
+
+
+@inline
+def character(code: int) -> Str:
+    return code << 6 | w.CHARACTER
+
+
+def chr_of(code: int) -> Str:
+    if not 0 <= code <= 0x10FFFF:
+        raise NotImplementedError("chr() is given a number that is no character")
+    return character(code)
+
+
+@inline
+def ord_of(value: Box) -> int:
+    if value & w.TAG != w.CHARACTER:
+        raise TypeError("ord() is given something other than one character")
+    return int(value >> 6)
+
+
+@inline
+def _class_of(letter: Box) -> int:
+    code = letter >> 6
+    if code > 127:
+        raise NotImplementedError("this method of strings compiles only for ASCII")
+    if ord("a") <= code <= ord("z"):
+        return LOWER
+    if ord("A") <= code <= ord("Z"):
+        return UPPER
+    if ord("0") <= code <= ord("9"):
+        return DIGIT
+    return SPACE if 9 <= code <= 13 or 28 <= code <= 32 else OTHER
+
+
+def classes_in(value: Box) -> int:
+    value, found = text(value), 0
+    for index in range(o.length(value)):
+        found |= _class_of(o.item(value, index))
+    return found
+
+
+def swap_case(value: Box, classes: int) -> Str:
+    """Change the case of the letters of some classes."""
+    value = text(value)
+    result = o.new(w.STR, o.length(value))
+    for index in range(o.length(value)):
+        letter = o.item(value, index)
+        items[o.first(result) + index] = letter ^ 32 << 6 if _class_of(letter) & classes else letter
+    return o.seal(result)
+
+
+@inline
+def _is_at(value: Box, part: Box, place: int) -> bool:
+    for index in range(o.length(part)):
+        if o.item(value, place + index) != o.item(part, index):
+            return False
+    return True
+
+
+@inline
+def _start(given: Box, count: int) -> int:
+    """Return where a search begins, which unlike a slice may be past the end."""
+    return count + 1 if given != w.NONE and o.small(given) > count else s.bound(given, count, 0)
+
+
+def find(value: Box, part: Box, lower: Box = w.NONE, upper: Box = w.NONE) -> int:
+    value, part = text(value), text(part)
+    count = o.length(value)
+    for place in range(_start(lower, count), s.bound(upper, count, count) - o.length(part) + 1):
+        if _is_at(value, part, place):
+            return place
+    return -1
+
+
+def rfind(value: Box, part: Box, lower: Box = w.NONE, upper: Box = w.NONE) -> int:
+    value, part = text(value), text(part)
+    count = o.length(value)
+    for place in range(s.bound(upper, count, count) - o.length(part), _start(lower, count) - 1, -1):
+        if _is_at(value, part, place):
+            return place
+    return -1
+
+
+def count(value: Box, part: Box, lower: Box, upper: Box) -> int:
+    value, found = text(value), 0
+    size = o.length(value)
+    place, stop = _start(lower, size), s.bound(upper, size, size)
+    if part & w.TAG == w.CHARACTER:
+        for index in range(place, stop):
+            found += o.item(value, index) == part
+        return found
+    part = text(part)
+    while place + o.length(part) <= stop:
+        is_there = _is_at(value, part, place)
+        found, place = found + is_there, place + (max(1, o.length(part)) if is_there else 1)
+    return found
+
+
+def has_end(value: Box, parts: Box, lower: Box, upper: Box, end: int) -> bool:
+    """Translate ``startswith`` or ``endswith``."""
+    value = text(value)
+    size = o.length(value)
+    start, stop = _start(lower, size), s.bound(upper, size, size)
+    parts = o.opened(parts if o.kind_of(parts) == w.TUPLE else o.parts_of(text(parts)))
+    for index in range(o.length(parts)):
+        part = text(o.item(parts, index))
+        last = stop - o.length(part)
+        if start <= last and _is_at(value, part, start if end == LEFT else last):
+            return True
+    return False
+
+
+def replace(value: Box, old: Box, new: Box, times: int = -1) -> Str:
+    value, old, new = text(value), text(old), text(new)
+    result, place = s.new_list(), 0
+    while place <= o.length(value):
+        if times and place + o.length(old) <= o.length(value) and _is_at(value, old, place):
+            s.extend(result, new)
+            times, place = times - 1, place + o.length(old)
+            if o.length(old):
+                continue
+        if place < o.length(value):
+            s.push(result, o.item(value, place))
+        place += 1
+    return s.retag(result, w.STR)
+
+
+def join(glue: Box, pieces: Items) -> Str:
+    glue, number = text(glue), o.length(pieces)
+    total = o.length(glue) * max(0, number - 1)
+    for index in range(number):
+        piece = o.item(pieces, index)
+        total += 1 if piece & w.TAG == w.CHARACTER else o.length(text(piece))
+    result = o.new(w.STR, total)
+    place = o.first(result)
+    if total == number and not o.length(glue) and not has_pointers(pieces):
+        o.fill(place, o.first(pieces), number)
+        return o.seal(result)
+    for index in range(number):
+        if index:
+            o.fill(place, o.first(glue), o.length(glue))
+            place += o.length(glue)
+        piece = o.item(pieces, index)
+        if o.is_pointer(piece):
+            o.fill(place, o.first(piece), o.length(piece))
+            place += o.length(piece)
+        else:
+            items[place], place = piece, place + 1
+    return o.seal(result)
+
+
+@inline
+def has_pointers(pieces: Box) -> bool:
+    tags = w.CHARACTER
+    for index in range(o.length(pieces)):
+        tags &= o.item(pieces, index)
+    return tags != w.CHARACTER
+
+
+@inline
+def _is_stripped(letter: Box, letters: Box) -> bool:
+    if letters == w.NONE:
+        return _class_of(letter) == SPACE
+    return s.scan(letters, letter, 0, o.length(letters)) >= 0
+
+
+def strip(value: Box, letters: Box, ends: int) -> Str:
+    value, letters = text(value), letters if letters == w.NONE else text(letters)
+    start, stop = 0, o.length(value)
+    while ends & LEFT and start < stop and _is_stripped(o.item(value, start), letters):
+        start += 1
+    while ends & RIGHT and start < stop and _is_stripped(o.item(value, stop - 1), letters):
+        stop -= 1
+    return s.get_slice(value, start << 4, stop << 4)
+
+
+def split(value: Box, sep: Box = w.NONE, maxsplit: int = -1) -> w.List:
+    value, result, start = text(value), s.new_list(), 0
+    if sep == w.NONE:
+        return _split_words(value, maxsplit)
+    sep = text(sep)
+    if not o.length(sep):
+        raise ValueError("split() is given an empty separator")
+    while True:
+        stop = find(value, sep, start << 4) if o.length(result) != maxsplit else -1
+        s.push(result, s.get_slice(value, start << 4, w.NONE if stop < 0 else stop << 4))
+        if stop < 0:
+            break
+        start = stop + o.length(sep)
+    return result
+
+
+def _split_words(value: Box, most: int) -> w.List:
+    result, start = s.new_list(), 0
+    while start < o.length(value):
+        stop = start
+        while stop < o.length(value) and _class_of(o.item(value, stop)) != SPACE:
+            stop += 1
+        if stop > start:
+            stop = o.length(value) if o.length(result) == most else stop
+            s.push(result, s.get_slice(value, start << 4, stop << 4))
+        start = stop + 1
+    return result
+
+
+def digits_of(value: Box, base: int) -> w.List:
+    """Read an integer's text, and return its sign and then its digits."""
+    value, result = o.opened(strip(value, w.NONE, LEFT | RIGHT)), s.new_list()
+    sign = o.item(value, 0) >> 6 if o.length(value) else 0
+    start = sign == ord("-") or sign == ord("+")
+    s.push(result, -1 << 4 if sign == ord("-") else 1 << 4)
+    if not 2 <= base <= 36:
+        raise NotImplementedError("int() compiles only for a base from 2 to 36")
+    if o.length(value) > start + 2 and o.item(value, start) == character(ord("0")):
+        mark = o.item(value, start + 1) >> 6 | 32
+        named = 2 if mark == ord("b") else 8 if mark == ord("o") else 16 if mark == ord("x") else 0
+        start += 2 * (named == base)
+    for index in range(start, o.length(value)):
+        letter = o.item(value, index)
+        code, kind = letter >> 6, _class_of(letter)
+        if code == ord("_"):
+            raise NotImplementedError("int() of a string with underscores does not compile")
+        digit = code - ord("0") if kind == DIGIT else (code | 32) - ord("a") + 10
+        if kind > DIGIT or digit >= base:
+            raise ValueError("int() is given a string that is not a number")
+        s.push(result, digit << 4)
+    if o.length(result) == 1:
+        raise ValueError("int() is given a string that is not a number")
+    return result
+
+
+@inline
+def push_digit(reversed_text: Box, digit: int) -> None:
+    s.push(reversed_text, character(digit + (ord("0") if digit < 10 else ord("a") - 10)))
+
+
+def from_reversed(fresh: Box) -> Str:
+    s.reverse(fresh)
+    return s.retag(fresh, w.STR)
