@@ -40,9 +40,10 @@ def _check_client(_: object, field: object, client: object) -> None:
 class Compiled:
     """Gives the answers of :class:`Minimax`, from rules compiled to machine code.
 
-    It needs the ``fast`` extra, and positions that are integers or fixed-length tuples of them.
-    Rules that it cannot take raise :class:`cgt.UnsupportedError`, with file, line and reason. For
-    a game that splits into sums, it gives the answers of :class:`SpragueGrundy`.
+    It needs the ``fast`` extra. Rules that it cannot take raise :class:`cgt.UnsupportedError`, with
+    file, line and reason. For a game that splits into sums, it gives the answers of
+    :class:`SpragueGrundy`. The interpreter redoes a sample of the positions; should it differ, a
+    warning is logged and the interpreter answers.
 
     >>> cgt.solve(cgt.games.HandGame(10), solver="compiled").counts[cgt.Outcome.WIN]
     1354

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import attrs
@@ -23,10 +23,12 @@ class Contents:
     blocks: Iterable[bytes]
 
 
-def contents_of(verdicts: Mapping[Any, int], budget: Budget) -> Contents:
-    ticks = budget._ticks(verdicts.__len__)
-    keys, spelt = keys_for(verdicts, ticks), dict[bytes, int]()
-    for position, verdict in itertools.compress(verdicts.items(), ticks):
+def contents_of(positions: Iterable[Any], verdicts: Iterable[int], budget: Budget) -> Contents:
+    """Return the contents for some positions, which are gone through more than once."""
+    spelt: dict[bytes, int] = {}
+    ticks = budget._ticks(spelt.__len__)
+    keys = keys_for(positions, ticks)
+    for position, verdict in itertools.compress(zip(positions, verdicts, strict=True), ticks):
         key = keys.key(position)
         if key is None or key in spelt:
             tree_of(position)  # This raises the reason, if the position has no JSON form.

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import attrs
 
 from cgt.core.errors import StorageError
 from cgt.storage.bit_fields import BitFields, Place
-from cgt.storage.trees import text_of, tree_of
+from cgt.storage.trees import Speller
 
 _OTHER = "other"
 
@@ -55,9 +55,12 @@ class PackedKeys:
 class TextKeys:
     """For any other positions: their JSON."""
 
+    def __init__(self) -> None:
+        self._speller = Speller()
+
     def key(self, position: Any) -> bytes | None:
         try:
-            return text_of(tree_of(position)).encode()
+            return self._speller.spell(position).encode()
         except StorageError:
             return None
 
@@ -75,7 +78,7 @@ def keys_from_header(header: Any) -> Keys:
     return PackedKeys(header["shape"], fields)
 
 
-def keys_for(positions: Collection[Any], ticks: Any) -> Keys:
+def keys_for(positions: Iterable[Any], ticks: Any) -> Keys:
     """Return the shorter spelling that holds all these positions."""
     first = next(iter(positions))
     shape = shape_of(first)

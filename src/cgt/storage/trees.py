@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import enum
+import functools
 import json
 import sys
 from collections.abc import Iterable
@@ -15,6 +16,7 @@ from cgt.core.errors import StorageError, quote
 from cgt.core.sums import Sum
 
 _PLAIN_BITS = 64
+_MOST_PARTS = 1 << 14
 
 
 def text_of(tree: Any) -> str:
@@ -65,6 +67,39 @@ def tree_of(value: Any, *, exact: bool = False) -> Any:
             "None, enums, tuples, frozensets, sums, and frozen attrs classes or dataclasses"
         )
     return named(fields={name: tree_of(getattr(value, name), exact=exact) for name in names})
+
+
+class Speller(dict[Any, str]):
+    """Gives ``text_of(tree_of(position))`` quickly, by keeping the texts of parts that recur."""
+
+    def spell(self, value: Any) -> str:
+        kind: Any = type(value)
+        if isinstance(value, tuple) and kind.__eq__ is tuple.__eq__:
+            return f"[{','.join(map(self.__getitem__, value))}]"
+        if kind is frozenset:
+            return f'{{"set":[{",".join(sorted(map(self.__getitem__, value)))}]}}'
+        if (form := _record_form(kind)) is not None:
+            opening, labels = form
+            fields = [label + self.spell(getattr(value, name)) for name, label in labels]
+            return f"{opening}{','.join(fields)}}}}}"
+        return text_of(tree_of(value))
+
+    def __missing__(self, value: Any) -> str:
+        if len(self) > _MOST_PARTS:
+            self.clear()
+        text = self[value] = self.spell(value)
+        return text
+
+
+@functools.lru_cache(maxsize=256)
+def _record_form(kind: Any) -> tuple[str, list[tuple[str, str]]] | None:
+    """Return how the text of a record begins, and what goes before each of its fields."""
+    names = fields_of(kind, compared=True)
+    is_other = issubclass(kind, enum.Enum | int | str | bytes) or kind.__eq__ is object.__eq__
+    if names is None or is_other:
+        return None
+    labels = [(name, f"{text_of(name)}:") for name in sorted(names)]
+    return f'{{"class":{text_of(kind.__qualname__)},"fields":{{', labels
 
 
 def position_of(tree: Any, home: str) -> Any:

@@ -6,10 +6,11 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+import attrs
 import numpy as np
 
+from cgt.compiler import Codec
 from cgt.core.budget import Budget
-from cgt.native.encoding.builds import Build
 from cgt.native.encoding.packing import Packing
 from cgt.native.encoding.sorted_keys import SortedKeys
 from cgt.native.runtime.arrays import Array
@@ -23,21 +24,30 @@ Sorted = tuple[Array, Array]
 
 
 def export(
-    key: Any,
-    build: Build[Any],
-    packing: Packing,
-    streams: list[Iterator[SortedKeys]],
-    budget: Budget,
+    key: Any, codec: Codec, packing: Packing, streams: list[Iterator[SortedKeys]], budget: Budget
 ) -> Contents:
-    if build.program.bits > 64:  # Lanes are then not the integers of a position.
-        runs = itertools.chain(*streams)
-        rows = (
-            zip(run.packing.unpack(run.keys), run.verdicts.tolist(), strict=True) for run in runs
-        )
-        pairs = itertools.compress(itertools.chain.from_iterable(rows), budget._ticks(int))
-        return contents_of({build.position(row): verdict for row, verdict in pairs}, budget)
+    """Return the contents of a file for some sorted streams, which hold ``key`` among others."""
+    if not codec.is_integers:
+        runs = list(itertools.chain(*streams))
+        verdicts = (int(verdict) for run in runs for verdict in run.verdicts)
+        return contents_of(_Positions(codec, runs), verdicts, budget)
+    # The lanes are the integers of a position, so packed keys are already those of the file.
     fields = packing.places
     return Contents(PackedKeys(shape_of(key), fields), _blocks(_merged(packing, streams), fields))
+
+
+@attrs.frozen
+class _Positions:
+    """The positions of some sorted keys. They are decoded one at a time, and never all held."""
+
+    _codec: Codec
+    _runs: list[SortedKeys]
+
+    def __iter__(self) -> Iterator[Any]:
+        for run in self._runs:
+            for start in range(0, len(run.keys), blocks.ENTRIES):
+                rows = run.packing.unpack(run.keys[start : start + blocks.ENTRIES])
+                yield from map(self._codec.decode, rows.tolist())
 
 
 def _merged(packing: Packing, streams: list[Iterator[SortedKeys]]) -> Iterator[Sorted]:

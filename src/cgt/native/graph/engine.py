@@ -2,52 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
+from cgt.compiler import Codec
 from cgt.core.budget import Budget
 from cgt.core.outcome import BY_CODE, Outcome
-from cgt.native.encoding.expander import Expander, Job
+from cgt.native.encoding.compiled_rules import CompiledRules
 from cgt.native.encoding.packing import Packing
 from cgt.native.encoding.sorted_keys import SortedKeys
 from cgt.native.graph import retrograde
 from cgt.native.graph.exploration import Exploration
 from cgt.native.graph.index import Index
 from cgt.native.runtime import arrays
-from cgt.native.runtime.arrays import Array
 
 # After a search this large, the hash table makes way for the reversed edges.
 _LARGE = 1 << 19
 
 
 class Engine:
-    def __init__(self, job: Job, budget: Budget, threads: int) -> None:
-        self._budget = budget
-        self._threads = threads
-        self._expander = Expander(job, budget)
-        self._index = Index(job.lanes, budget)
+    """Solves positions by listing all that they reach. Later questions add to the same table."""
+
+    def __init__(self, compiled: CompiledRules, budget: Budget, threads: int) -> None:
+        self._compiled, self._budget, self._threads = compiled, budget, threads
+        self._index = Index(compiled.codec.lanes, budget)
         self._codes = np.zeros(0, np.uint8)
         self._distances = np.zeros(0, np.uint32)
         self._solved = 0
+        # Edges and verdicts go by id, so a new codec touches nothing but the index.
+        compiled.on_rekey = self._index.rekey
 
-    def verdict(self, row: Array, tier: int | None) -> tuple[Outcome, int]:
-        node = self._index.find(row, self._expander.batch)
-        if node < 0:
-            node = self._solved
+    def verdicts(self, keys: Sequence[Any]) -> list[tuple[Outcome, int]]:
+        rows = self._compiled.encode_all(keys)
+        nodes = self._index.find_all(rows)
+        if nodes.min() < 0:
             try:
-                self._extend(row)
+                nodes = self._index.add_all(rows)
+                self._extend()
             except BaseException:
                 self._index.truncate(self._solved)
                 raise
-        return BY_CODE[self._codes[node]], int(self._distances[node])
+        outcomes = map(BY_CODE.__getitem__, self._codes[nodes].tolist())
+        return list(zip(outcomes, self._distances[nodes].tolist(), strict=True))
 
     def counts(self) -> dict[Outcome, int]:
         codes = self._codes[: self._solved]
         return {one: int(np.count_nonzero(codes == BY_CODE.index(one))) for one in Outcome}
 
-    def sorted_keys(self, budget: Budget) -> tuple[Packing, list[Iterator[SortedKeys]]]:
-        """Return a packing that holds every position, and the positions as sorted streams."""
+    def sorted_keys(self, budget: Budget) -> tuple[Codec, Packing, list[Iterator[SortedKeys]]]:
+        """Return the codec and a packing of every position, and the positions as sorted streams."""
         runs = []
         for start, stop in arrays.chunks(budget, self._solved):
             budget._reserve(64 * (stop - start))
@@ -56,12 +61,13 @@ class Engine:
             order = np.argsort(keys := packing.pack(rows))
             verdicts = self._distances[start:stop] << 2 | self._codes[start:stop]
             runs.append(SortedKeys(packing, keys[order], verdicts[order]))
-        return Packing.common(run.packing for run in runs), [iter([run]) for run in runs]
+        packing = Packing.common(run.packing for run in runs)
+        return self._compiled.codec, packing, [iter([run]) for run in runs]
 
-    def _extend(self, root: Array) -> None:
+    def _extend(self) -> None:
+        """Solve the positions just added to the index, and all that they reach."""
         first, budget, index = self._solved, self._budget, self._index
-        index.find(root, self._expander.batch, add=True)
-        graph = Exploration(index, self._expander, budget, first).run(self._threads)
+        graph = Exploration(index, self._compiled, budget, first).run(self._threads)
         size = index.size
         if size - first > max(_LARGE, first):
             index.drop_slots()

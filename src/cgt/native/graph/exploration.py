@@ -9,7 +9,7 @@ from concurrent.futures import Future
 import numpy as np
 
 from cgt.core.budget import Budget
-from cgt.native.encoding.expander import Expander
+from cgt.native.encoding.compiled_rules import CompiledRules
 from cgt.native.encoding.packing import Layout
 from cgt.native.graph import kernels
 from cgt.native.graph.index import Index
@@ -29,9 +29,9 @@ class Exploration:
     adds the few that they did not find, in order, so the ids are the same for any number of them.
     """
 
-    def __init__(self, index: Index, expander: Expander, budget: Budget, first: int) -> None:
-        self._index, self._expander, self._budget = index, expander, budget
-        self._first = self._done = first
+    def __init__(self, index: Index, compiled: CompiledRules, budget: Budget, first: int) -> None:
+        self._index, self._compiled, self._budget = index, compiled, budget
+        self._first = self._done = self._audited = first
         self._edges = 0
         self._graph = Graph(np.zeros(1, np.uint32), np.zeros(1, np.uint8), np.zeros(0, np.uint32))
 
@@ -46,20 +46,34 @@ class Exploration:
 
     def _alone(self, widest: int) -> bool:
         """Take one step. Tell whether it went well, or else deal with what stopped it."""
-        index, expander, graph, first = self._index, self._expander, self._graph, self._first
+        index, expander, graph, first = (
+            self._index,
+            self._compiled.expander,
+            self._graph,
+            self._first,
+        )
         room = min(index.room, first + len(graph.degrees), first + len(graph.codes))
         tables = index.layout, index.slots, index.keys, room, graph, index.fitted(expander.batch)
         stop, moves, self._done, index.size, self._edges = kernels.explore(
             expander.machine, *tables, first, self._done, index.size, self._edges, widest
         )
-        self._budget.check(index.size - first)
+        self._pause()
         if stop == kernels.NEEDS_ROOM:
             self._make_room(moves, moves)
         elif stop == kernels.NEEDS_LAYOUT:
             index.repack(expander.batch.moves[:moves])
         elif stop != kernels.PAUSED:
-            expander.recover(stop, index.rows(self._done, self._done + 1)[0])
+            self._compiled.recover(stop, index.rows(self._done, self._done + 1)[0])
         return stop == kernels.PAUSED
+
+    def _pause(self) -> None:
+        self._budget.check(self._index.size - self._first)
+        self._compiled.audit(self._recent_rows)
+
+    def _recent_rows(self) -> Array:
+        """Return some of the positions that have been expanded since the last audit."""
+        start, self._audited = self._audited, self._done
+        return self._index.sample(start, self._done)
 
     def _make_room(self, positions: int, edges: int) -> None:
         self._index.make_room(positions)
@@ -81,7 +95,7 @@ class Exploration:
             while len(surveys) < 2 * pool.count and index.size - start > _FEWEST_TO_SHARE // 8:
                 count = min(index.size - start, 1 + _EDGES_AT_ONCE // degree)
                 table = index.layout, index.slots, index.keys, index.size
-                room = 2 * count * degree + len(self._expander.batch.moves)
+                room = 2 * count * degree + len(self._compiled.expander.batch.moves)
                 surveys.append((count, pool.submit(self._survey, local, table, start, count, room)))
                 start += count
             if not surveys:
@@ -102,7 +116,7 @@ class Exploration:
         room: int,
     ) -> tuple[Graph, Unknown]:
         if not hasattr(local, "expander"):
-            local.expander = self._expander.twin()
+            local.expander = self._compiled.expander.twin()
         piece = Graph(np.empty(count, np.uint32), np.empty(count, np.uint8), np.empty(room, "u4"))
         keys = np.empty((room, self._index.keys.shape[1]), np.uint64)
         unknown = Unknown(keys, np.empty(room, np.uint64), np.empty(room, np.uint32))
@@ -115,12 +129,14 @@ class Exploration:
         index, count = self._index, len(unknown.edges)
         self._make_room(count, len(piece.edges))
         ids = np.empty(count, np.int64)
-        batch = self._expander.batch._replace(keys=unknown.keys, hashes=unknown.hashes, ids=ids)
+        batch = self._compiled.expander.batch._replace(
+            keys=unknown.keys, hashes=unknown.hashes, ids=ids
+        )
         index.size = kernels.locate(index.slots, index.keys, index.size, batch, count, True)
         kernels.fill_in(piece.edges, unknown.edges, ids)
         starts = (self._done - self._first,) * 2 + (self._edges,)
         for whole, part, start in zip(self._graph, piece, starts, strict=True):
             whole[start : start + len(part)] = part
         self._done, self._edges = self._done + len(piece.codes), self._edges + len(piece.edges)
-        self._budget.check(index.size - self._first)
+        self._pause()
         return len(piece.codes)

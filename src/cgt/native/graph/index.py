@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from cgt.core.budget import Budget
 from cgt.core.errors import LimitError
+from cgt.native.encoding.errors import Disagreement
 from cgt.native.encoding.kernels import Batch
 from cgt.native.encoding.packing import Packing, pack, unpack
 from cgt.native.graph import kernels
@@ -19,11 +20,13 @@ MOST_POSITIONS = (1 << 31) - 1
 _FULLEST = 0.8
 _ROWS = 1 << 14
 _NEAR = 1 << 10
+_SAMPLE = 256
 
 
 class Index:
-    """No ranges are declared: when a position does not fit the keys, they are all packed anew.
+    """Gives each position an id, counting from 0 in the order that they are added.
 
+    No ranges are declared: when a position does not fit the keys, they are all packed anew.
     Every change is built aside and then swapped in, so that an interruption spoils nothing.
     """
 
@@ -41,25 +44,61 @@ class Index:
         """How many positions fit without growing."""
         return min(len(self.keys), int(len(self.slots) * _FULLEST), MOST_POSITIONS)
 
-    def find(self, row: Array, batch: Batch, *, add: bool = False) -> int:
-        """Return a position's id, or -1 if it is new and not to be added."""
-        if not len(self.slots):
+    def find_all(self, rows: Array) -> Array:
+        """Return the id of each row, or -1 for one that is new."""
+        ids = np.full(len(rows), -1, np.int64)
+        if not len(self.slots) and len(rows) == 1:
             # The first positions are those nearest the start, which are the ones most asked for.
-            near = np.flatnonzero((self.rows(0, min(self.size, _NEAR)) == row).all(1))
+            near = np.flatnonzero((self.rows(0, min(self.size, _NEAR)) == rows).all(1))
             if len(near):
-                return int(near[0])
-            self._restore(batch)
-        if self._has_stale_slots:
-            self._rehash(len(self.slots))
-        batch.moves[0] = row
-        if add:
-            self.make_room(1)
-        while not pack(self.layout, batch.moves, 1, self._keys_of(batch), batch.hashes):
-            if not add:
-                return -1
-            self.repack(batch.moves[:1])
-        self.size = kernels.locate(self.slots, self.keys, self.size, self.fitted(batch), 1, add)
-        return int(batch.ids[0])
+                return near[:1]
+        self._mend_slots()
+        for start, stop in arrays.chunks(self._budget, len(rows), _ROWS):
+            some = rows[start:stop]
+            fits = ~((some - self.layout.low) & ~self.layout.mask).any(1)
+            ids[start:stop][fits] = self._locate(some[fits], add=False)
+        return ids
+
+    def add_all(self, rows: Array) -> Array:
+        """Return the id of each row, giving the next ids in order to those that are new."""
+        ids = np.empty(len(rows), np.int64)
+        self._mend_slots()
+        for start, stop in arrays.chunks(self._budget, len(rows), _ROWS):
+            some = np.ascontiguousarray(rows[start:stop])
+            if ((some - self.layout.low) & ~self.layout.mask).any():
+                self.repack(some)
+            self.make_room(len(some))
+            ids[start:stop] = self._locate(some, add=True)
+        return ids
+
+    def _locate(self, rows: Array, *, add: bool) -> Array:
+        batch = self._packed(rows)
+        self.size = kernels.locate(self.slots, self.keys, self.size, batch, len(rows), add)
+        return batch.ids
+
+    def _packed(self, rows: Array) -> Batch:
+        """Return a batch with nothing but the keys and hashes of some rows, and room for ids."""
+        keys = np.empty((len(rows), self.keys.shape[1]), np.uint64)
+        hashes, ids = np.empty(len(rows), np.uint64), np.empty(len(rows), np.int64)
+        pack(self.layout, rows, len(rows), keys, hashes)
+        return Batch(rows, hashes, rows, ids, ids, ids, ids, ids, keys, hashes, ids)
+
+    def rekey(self, convert: Callable[[Array], Array]) -> None:
+        """Replace every row by its conversion to another codec. The ids stay as they are."""
+        other = Index(convert(self.rows(0, 0)).shape[1], self._budget)
+        other.make_room(self.size)
+        for _, rows in self._all_rows():
+            other.add_all(convert(rows))
+        if other.size != self.size:
+            raise Disagreement("two positions were given the same key when the keys were widened")
+        self.__dict__ = other.__dict__
+
+    def sample(self, start: int, stop: int) -> Array:
+        """Return the rows of some ids that are spread over a range."""
+        keys = self.keys[start : stop : 1 + (stop - start) // _SAMPLE].copy()
+        rows = np.empty((len(keys), self._lanes), np.uint64)
+        unpack(self.layout, keys, 0, len(keys), rows)
+        return rows
 
     def fitted(self, batch: Batch) -> Batch:
         """Return the batch with its keys shaped like ours."""
@@ -78,15 +117,16 @@ class Index:
         """Free the hash table until it is next used, when it is made again from the keys."""
         self.slots = self.slots[:0].copy()
 
-    def _restore(self, batch: Batch) -> None:
-        capacity = 1 << int(self.size / _FULLEST + 2048).bit_length()
-        slots = arrays.zeros(self._budget, capacity, np.uint64)
-        keys, hashes = np.empty_like(self.keys[:_ROWS]), np.empty(_ROWS, np.uint64)
-        batch = batch._replace(keys=keys, hashes=hashes, ids=np.empty(_ROWS, np.int64))
-        for start, rows in self._all_rows():
-            pack(self.layout, rows, len(rows), keys, hashes)
-            kernels.locate(slots, self.keys, start, batch, len(rows), True)
-        self.slots, self._has_stale_slots = slots, False
+    def _mend_slots(self) -> None:
+        """Bring the hash table back, if it has been dropped or has slots of forgotten ids."""
+        if not len(self.slots):
+            capacity = 1 << int(self.size / _FULLEST + 2048).bit_length()
+            slots = arrays.zeros(self._budget, capacity, np.uint64)
+            for start, rows in self._all_rows():
+                kernels.locate(slots, self.keys, start, self._packed(rows), len(rows), True)
+            self.slots, self._has_stale_slots = slots, False
+        elif self._has_stale_slots:
+            self._rehash(len(self.slots))
 
     def truncate(self, size: int) -> None:
         """Forget the later positions. Their slots are cleared when the table is next used."""

@@ -6,13 +6,16 @@ With three outcomes every window is a question: is the value at least 1, or at l
 
 from __future__ import annotations
 
+import functools
+import weakref
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cgt.core.budget import Budget
 from cgt.core.outcome import LOST, WON
-from cgt.native.encoding.expander import Expander, Job
+from cgt.native.encoding.compiled_rules import CompiledRules
 from cgt.native.encoding.kernels import Batch, Machine, run_rules
 from cgt.native.graph.kernels import PAUSED
 from cgt.native.runtime import arrays
@@ -30,10 +33,13 @@ _UNASKED = -1
 _NOT, _WORK = 2, 4
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_ENTRIES = 1 << 16
+_SAMPLE = 256
 _HISTORY_MOVES, _HISTORY_PLIES = 64, 256
 
 
 class Memory(NamedTuple):
+    """The arrays that hold a search between two calls of its kernel."""
+
     table: Array
     """Pairs of entries: one kept for its work, and one for being the latest."""
     frames: Array
@@ -45,7 +51,7 @@ class Memory(NamedTuple):
 
 
 class Cyclic(Exception):
-    """The search came back to a position. The argument is the lanes of the line that it was on."""
+    """The search came back to a position. The argument is the positions of the line it was on."""
 
 
 @kernel
@@ -184,45 +190,100 @@ def _search(machine: Machine, batch: Batch, memory: Memory) -> int:
     return PAUSED
 
 
-class Searcher:
-    def __init__(self, job: Job, budget: Budget, size: int) -> None:
-        """``size`` is the most bytes that the table may take."""
-        self._budget = budget
-        self._expander = Expander(job, budget)
-        self._most = 1 << max(1, (size // (8 * job.lanes + 8)).bit_length() - 1)
-        table = np.zeros((min(self._most, _FIRST_ENTRIES), job.lanes + 1), np.uint64)
-        self._memory = _new_memory(table)
+@kernel
+def _reenter(table: Array, rows: Array, facts: Array) -> None:
+    """Copy entries from another table. Each bucket keeps the two that took the most work."""
+    lanes = rows.shape[1]
+    for row in range(len(rows)):
+        entry = _bucket(table, rows, row)
+        if facts[row] >= table[entry, lanes]:
+            for word in range(lanes + 1):
+                table[entry + 1, word] = table[entry, word]
+        else:
+            entry += 1
+            if facts[row] < table[entry, lanes]:
+                continue
+        for lane in range(lanes):
+            table[entry, lane] = rows[row, lane]
+        table[entry, lanes] = facts[row]
 
-    def reaches(self, row: Array, bar: int) -> bool:
+
+class Searcher:
+    """Answers questions about one game, and keeps its transposition table between them."""
+
+    def __init__(self, compiled: CompiledRules, budget: Budget, size: int) -> None:
+        """``size`` is the most bytes that the table may take."""
+        self._compiled, self._budget, self._size = compiled, budget, size
+        self._memory = _new_memory(self._new_table(_FIRST_ENTRIES, compiled.codec.lanes))
+        # A cycle of references would keep the table in memory after its last use.
+        compiled.on_rekey = functools.partial(Searcher._rekey, weakref.proxy(self))
+
+    def reaches(self, key: Any, bar: int) -> bool:
+        compiled, row = self._compiled, self._compiled.encode(key)
         memory = self._memory
-        memory.rows[0], memory.frames[0], memory.state[_DEPTH] = row, (0, 1, -1, 0, bar, 0), 0
+        memory.rows[0], memory.frames[0], memory.state[_DEPTH] = row, (0, 1, -1, 1, bar, 0), 0
         if (known := _recall(memory.table, memory.rows, 0, bar)) != _UNASKED:
             return bool(known)
         before = int(memory.state[_NODES])
         while True:
-            stop = _search(self._expander.machine, self._expander.batch, memory := self._memory)
+            expander, memory = compiled.expander, self._memory
+            stop = _search(expander.machine, expander.batch, memory)
             self._budget.check(int(memory.state[_NODES]) - before)
+            compiled.audit(self._recent_rows)
             if stop == _DONE:
                 return bool(memory.state[_ANSWER])
             line = memory.frames[: memory.state[_DEPTH] + 1, _ROW]
             if stop == _CYCLE:
-                raise Cyclic(memory.rows[line])
+                raise Cyclic([compiled.decode(row) for row in memory.rows[line]])
             if stop == _NEEDS_STACK:
                 self._deepen(int(memory.frames[len(line) - 1, _FIRST]), len(line))
             elif stop != PAUSED:
-                self._expander.recover(stop, memory.rows[line[-1]])
-            elif len(memory.table) < min(self._most, memory.state[_NODES]):
-                # Touching memory takes time, so a short search gets a small table. Little is lost.
-                shape = min(self._most, 8 * len(memory.table)), memory.table.shape[1]
-                self._memory = memory._replace(table=arrays.zeros(self._budget, shape, np.uint64))
+                compiled.recover(stop, memory.rows[line[-1]])
+            else:
+                self._grow_table()
+
+    def _most_entries(self, lanes: int) -> int:
+        return 1 << max(1, (self._size // (8 * lanes + 8)).bit_length() - 1)
+
+    def _new_table(self, entries: int, lanes: int) -> Array:
+        shape = min(entries, self._most_entries(lanes)), lanes + 1
+        return arrays.zeros(self._budget, shape, np.uint64)
+
+    def _grow_table(self) -> None:
+        """Touching memory takes time, so a short search gets a small table. Little is lost."""
+        memory = self._memory
+        entries, lanes = len(memory.table), memory.rows.shape[1]
+        if entries < min(self._most_entries(lanes), memory.state[_NODES]):
+            self._memory = memory._replace(table=self._new_table(8 * entries, lanes))
 
     def _deepen(self, rows: int, frames: int) -> None:
-        memory, needed = self._memory, rows + int(self._expander.batch.ends[0])
+        memory, needed = self._memory, rows + int(self._compiled.expander.batch.ends[0])
         self._memory = memory._replace(
             frames=arrays.grown(self._budget, memory.frames, frames, frames + 1),
-            rows=arrays.grown(self._budget, memory.rows, rows, needed),
+            rows=arrays.grown(self._budget, memory.rows, self._written(), needed),
             notes=arrays.grown(self._budget, memory.notes, rows, needed),
         )
+
+    def _written(self) -> int:
+        """Return how many rows hold positions: those on the stack, and some that were."""
+        return int(self._memory.frames[:, _END].max())
+
+    def _recent_rows(self) -> Array:
+        written = self._written()
+        rows: Array = self._memory.rows[: written : 1 + written // _SAMPLE]
+        return rows
+
+    def _rekey(self, convert: Callable[[Array], Array]) -> None:
+        """Convert the stack and the table, so that the search goes on from where it is."""
+        memory, stacked = self._memory, convert(self._memory.rows[: self._written()])
+        rows = arrays.zeros(self._budget, (len(memory.rows), stacked.shape[1]), np.uint64)
+        rows[: len(stacked)] = stacked
+        table = self._new_table(len(memory.table), rows.shape[1])
+        for start, stop in arrays.chunks(self._budget, len(memory.table), _FIRST_ENTRIES):
+            entries = memory.table[start:stop]
+            entries = entries[entries[:, -1] != 0]
+            _reenter(table, convert(entries[:, :-1]), entries[:, -1].copy())
+        self._memory = memory._replace(table=table, rows=rows)
 
 
 def _new_memory(table: Array) -> Memory:

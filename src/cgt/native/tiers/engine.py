@@ -2,58 +2,101 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from cgt.compiler import Codec
 from cgt.core.budget import Budget
+from cgt.core.errors import UnsupportedError
 from cgt.core.outcome import BY_CODE, Outcome, unpack_verdict
-from cgt.native.encoding.expander import Job
+from cgt.native.encoding.compiled_rules import CompiledRules
 from cgt.native.encoding.packing import Packing
 from cgt.native.encoding.sorted_keys import SortedKeys
 from cgt.native.runtime.arrays import Array
 from cgt.native.runtime.resources import Resources
 from cgt.native.tiers import steps
+from cgt.native.tiers.errors import Rekeyed
 from cgt.native.tiers.folder import Folder, Stored
 from cgt.native.tiers.sweep import Sweep, Tier
 from cgt.native.tiers.workers import workers_for
 
-_FOLDER_VERSION = 1
+_FOLDER_VERSION = 2
+# Sweeps share no work, so a game that is asked for many small ones is better solved whole.
+_MANY_SWEEPS, _SMALL_SWEEP = 16, 1 << 20
+
+
+class _Solved(NamedTuple):
+    """The result of one sweep, with the codec that was in force when it finished."""
+
+    codec: Codec
+    tiers: dict[int, Tier]
+
+    @property
+    def counts(self) -> dict[Outcome, int]:
+        counts = [tier.counts or [] for tier in self.tiers.values()]
+        return {one: sum(some[BY_CODE.index(one)] for some in counts) for one in Outcome}
 
 
 class TieredEngine:
-    """Holds one solve for each position that no earlier solve reached."""
+    """Holds one sweep for each position that no earlier sweep reached."""
 
-    def __init__(self, job: Job, budget: Budget, resources: Resources) -> None:
-        self._job, self._budget, self._resources = job, budget, resources
-        self._solves: list[dict[int, Tier]] = []
-        self._last: dict[int, Tier] = {}
+    def __init__(
+        self,
+        compiled: CompiledRules,
+        tier_of: Callable[[Any], int],
+        budget: Budget,
+        resources: Resources,
+    ) -> None:
+        self._compiled, self._tier_of = compiled, tier_of
+        self._budget, self._resources = budget, resources
+        self._sweeps: list[_Solved] = []
+        self._last: _Solved
+        """The sweep that gave the latest verdict."""
 
-    def verdict(self, row: Array, tier: int | None) -> tuple[Outcome, int]:
-        assert tier is not None
-        rows = row.reshape(1, -1).copy()
-        for self._last in self._solves:  # noqa: B020
-            if tier in self._last and (found := self._find(self._last[tier], rows)) is not None:
-                return unpack_verdict(found)
-        resources, packing = self._resources, Packing.of(rows)
-        with workers_for(resources.cores, resources.client, self._budget) as workers:
-            options = self._folder(row), self._budget
-            sweep = Sweep(self._job, workers, *options, insist=resources.needs_tiers)
-            self._solves.append(sweep.solve(SortedKeys(packing, packing.pack(rows)), tier))
-        return self.verdict(row, tier)
+    def verdicts(self, keys: Sequence[Any]) -> list[tuple[Outcome, int]]:
+        return [self._verdict(key, self._tier_of(key)) for key in keys]
 
     def counts(self) -> dict[Outcome, int]:
-        counts = [tier.counts or [] for tier in self._last.values()]
-        return {one: sum(some[BY_CODE.index(one)] for some in counts) for one in Outcome}
+        return self._last.counts
 
-    def sorted_keys(self, budget: Budget) -> tuple[Packing, list[Iterator[SortedKeys]]]:
-        tiers = self._last.values()
+    def sorted_keys(self, budget: Budget) -> tuple[Codec, Packing, list[Iterator[SortedKeys]]]:
+        """Return the codec, a packing and the sorted streams of the sweep that was last used."""
+        codec, tiers = self._last.codec, self._last.tiers.values()
         streams = [
             (self._call(budget, steps.read, shard) for shard in tier.shards) for tier in tiers
         ]
-        return Packing.common(tier.cuts.packing for tier in tiers), list(streams)
+        return codec, Packing.common(tier.cuts.packing for tier in tiers), list(streams)
+
+    def _verdict(self, key: Any, tier: int) -> tuple[Outcome, int]:
+        self._budget._poll()
+        for solved in self._sweeps:
+            lanes = solved.codec.encode(key) if tier in solved.tiers else None
+            if lanes is not None:
+                found = self._find(solved.tiers[tier], np.array([lanes], np.uint64))
+                if found is not None:
+                    self._last = solved
+                    return unpack_verdict(found)
+        if len(self._sweeps) >= _MANY_SWEEPS and not self._resources.needs_tiers:
+            positions = sum(sum(solved.counts.values()) for solved in self._sweeps)
+            if positions < _SMALL_SWEEP * len(self._sweeps):
+                raise UnsupportedError("it is asked about many small parts of the game")
+        self._sweeps.append(self._sweep(key, tier))
+        return self._verdict(key, tier)
+
+    def _sweep(self, key: Any, tier: int) -> _Solved:
+        compiled, resources = self._compiled, self._resources
+        while True:
+            rows = compiled.encode_all([key])
+            packing, options = Packing.of(rows), (self._folder(rows[0]), self._budget)
+            with workers_for(resources.cores, resources.client, self._budget) as workers:
+                sweep = Sweep(compiled, workers, *options, insist=resources.needs_tiers)
+                with contextlib.suppress(Rekeyed):
+                    tiers = sweep.solve(SortedKeys(packing, packing.pack(rows)), tier)
+                    return _Solved(compiled.codec, tiers)
 
     def _find(self, tier: Tier, rows: Array) -> int | None:
         if not tier.cuts.packing.holds(Packing.of(rows)):
@@ -73,8 +116,6 @@ class TieredEngine:
         """Name a folder after the compiled rules and the start, so that no other solve has it."""
         if self._resources.workdir is None:
             return None
-        job, program = self._job, self._job.program
-        identity = repr(
-            (_FOLDER_VERSION, program.text, program.constants, job.misere, row.tolist())
-        )
+        digest, misere = self._compiled.translation.digest, self._compiled.expander.job.misere
+        identity = repr((_FOLDER_VERSION, digest, misere, row.tolist()))
         return Folder(self._resources.workdir / hashlib.sha256(identity.encode()).hexdigest()[:20])

@@ -1,11 +1,15 @@
-"""Why a game cannot be solved by tiers."""
+"""What stops a sweep. Those raised by a step travel back from its worker."""
 
 from __future__ import annotations
 
 
 class LowersTier(Exception):
-    """A move goes to an earlier tier. The argument is the lanes of the position that has it."""
+    """A move goes to an earlier tier. The argument is the row of the position that has it."""
 
 
-class ThinTiers(Exception):
-    """The game has too many tiers for their size."""
+class Trapped(Exception):
+    """The machine code cannot expand a position. The arguments are the trap and the row."""
+
+
+class Rekeyed(Exception):
+    """The codec has changed what keys mean, so the sweep has to begin again."""

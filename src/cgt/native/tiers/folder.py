@@ -107,6 +107,14 @@ class Folder:
         except OSError as error:
             raise StorageError(f"cannot write {self._journal}: {error.strerror}") from error
 
+    def clear(self, *, keep_journal: bool = False) -> None:
+        """Delete the files. The journal goes first, so that it never names one that is gone."""
+        with contextlib.suppress(OSError):
+            if not keep_journal:
+                self._journal.unlink(missing_ok=True)
+            for path in [*self.path.glob("*.keys"), *self.path.glob("*.verdicts")]:
+                path.unlink()
+
     def _encode(self, value: Stored) -> dict[str, Any]:
         files = [(Path(file.path).name, file.dtype, file.checksum) for file in value.files]
         return {"fields": value.packing.fields, "files": files}

@@ -16,7 +16,7 @@ from cgt.native.encoding.sorted_keys import SortedKeys, distinct, union
 from cgt.native.graph import retrograde
 from cgt.native.graph.kernels import Graph
 from cgt.native.runtime.arrays import Array
-from cgt.native.tiers.errors import LowersTier
+from cgt.native.tiers.errors import LowersTier, Trapped
 from cgt.native.tiers.folder import Stored
 from cgt.native.tiers.kernels import back_up
 
@@ -89,7 +89,8 @@ def _expand(job: Job, run: SortedKeys, tier: int) -> Iterator[_Moves]:
         batch.positions[: len(rows)] = rows
         trap = run_rules(expander.machine, batch, len(rows))
         if not (count := int(batch.finished[0])):
-            expander.recover(trap, rows[0])
+            if not expander.make_room(trap):
+                raise Trapped(trap, rows[0].copy())
             continue
         ends, start = batch.ends[:count], start + count
         degrees, labels = np.diff(ends, prepend=0).astype(np.uint32), batch.turns[: ends[-1]]

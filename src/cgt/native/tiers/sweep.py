@@ -11,12 +11,16 @@ from typing import Any
 import attrs
 import numpy as np
 
+from cgt.compiler import Codec
 from cgt.core.budget import Budget
-from cgt.native.encoding.expander import Job
+from cgt.core.errors import RulesError, UnsupportedError, quote
+from cgt.native.encoding.compiled_rules import CompiledRules
+from cgt.native.encoding.errors import Disagreement
 from cgt.native.encoding.packing import Packing
 from cgt.native.encoding.sorted_keys import SortedKeys
+from cgt.native.runtime.arrays import Array
 from cgt.native.tiers import steps
-from cgt.native.tiers.errors import ThinTiers
+from cgt.native.tiers.errors import LowersTier, Rekeyed, Trapped
 from cgt.native.tiers.folder import File, Folder, Stored, store
 from cgt.native.tiers.steps import Cuts, Outline
 from cgt.native.tiers.workers import Workers
@@ -32,41 +36,106 @@ _MANY_TIERS, _THIN_TIER = 200, 5000
 
 @attrs.define
 class Tier:
+    """The positions that share a number, cut into shards."""
+
     cuts: Cuts
     shards: list[Any]
     targets: list[int]
     """The tiers that it moves to."""
+    samples: list[SortedKeys]
+    """A few positions of each shard, for the audit."""
     counts: list[int] | None = None
     """How many positions have each code, once it is decided."""
 
 
 class Sweep:
+    """Solves all that one position reaches.
+
+    Wider integers, or a codec with more letters, leave every key as it was, and the sweep goes on.
+    A codec that changes the keys would unsort every tier, so that raises ``Rekeyed``.
+    """
+
     def __init__(
-        self, job: Job, workers: Workers, folder: Folder | None, budget: Budget, *, insist: bool
+        self,
+        compiled: CompiledRules,
+        workers: Workers,
+        folder: Folder | None,
+        budget: Budget,
+        *,
+        insist: bool,
     ) -> None:
-        self._job, self._workers, self._folder, self._budget = job, workers, folder, budget
-        self._insist = insist
+        self._compiled, self._workers = compiled, workers
+        self._folder, self._budget, self._insist = folder, budget, insist
         self._tiers: dict[int, Tier] = {}
         self._waiting: defaultdict[int, list[Held]] = defaultdict(list)
         self._found = 0
 
     def solve(self, root: SortedKeys, tier: int) -> dict[int, Tier]:
         self._waiting[tier].append((steps.outline(root), root))
-        if self._folder is not None:
-            self._resume(self._folder)
+        try:
+            if self._folder is not None:
+                self._resume(self._folder)
+            self._forward()
+            for number in sorted(self._tiers, reverse=True):
+                if self._tiers[number].counts is None:
+                    self._decide(number)
+        except Disagreement:
+            if self._folder is not None:
+                self._folder.clear()
+            raise
+        return self._tiers
+
+    def _forward(self) -> None:
         while self._waiting:
             self._explore(min(self._waiting))
             many = len(self._tiers) > max(_MANY_TIERS, self._found // _THIN_TIER)
             if many and not self._insist:
-                raise ThinTiers
-        for number in sorted(self._tiers, reverse=True):
-            if self._tiers[number].counts is None:
-                self._decide(number)
-        return self._tiers
+                raise UnsupportedError("they are many and small")
+
+    def _expand(self, step: Any, calls: list[tuple[Any, ...]]) -> list[tuple[Any, Any]]:
+        """Run a step that calls the machine code, again after each trap that can be mended."""
+        while True:
+            job = self._compiled.expander.job
+            try:
+                return self._workers.run(step, [(job, *arguments) for arguments in calls])
+            except LowersTier as error:
+                position = quote(self._compiled.decode(error.args[0]))
+                raise RulesError(f"a move from {position} lowers tier(), which none may") from None
+            except Trapped as trapped:
+                trap, row = trapped.args
+            codec = self._compiled.codec
+            self._compiled.recover(trap, row)
+            self._note(trap=trap, row=row.tolist(), program=self._compiled.translation.digest)
+            self._require_keys_of(codec)
+
+    def _require_keys_of(self, codec: Codec) -> None:
+        if not self._compiled.codec.keeps_keys_of(codec):
+            if self._folder is not None:  # Its journal is what leads a later run to the new codec.
+                self._folder.clear(keep_journal=True)
+            raise Rekeyed
+
+    def _audit(self, samples: list[SortedKeys]) -> None:
+        def rows() -> Array:
+            return np.concatenate([sample.packing.unpack(sample.keys) for sample in samples])
+
+        if samples:
+            self._compiled.audit(rows)
+
+    def _repeat_traps(self, folder: Folder, entries: list[Any]) -> None:
+        """Recover from an earlier run's traps, to arrive at the codec that its files are in."""
+        for entry in entries:
+            codec = self._compiled.codec
+            self._compiled.recover(entry["trap"], np.array(entry["row"], np.uint64))
+            if self._compiled.translation.digest != entry["program"]:
+                folder.clear()
+                raise Rekeyed
+            self._require_keys_of(codec)
 
     def _resume(self, folder: Folder) -> None:
         waiting: defaultdict[int, list[Any]] = defaultdict(list)
-        for entry in folder.entries():
+        entries = folder.entries()
+        self._repeat_traps(folder, [entry for entry in entries if "trap" in entry])
+        for entry in (entry for entry in entries if "tier" in entry):
             number, shards = entry["tier"], entry["shards"]
             if "counts" in entry:
                 self._tiers[number].shards, self._tiers[number].counts = shards, entry["counts"]
@@ -75,31 +144,35 @@ class Sweep:
             waiting.pop(number, None)
             for target, run in entry["reached"]:
                 waiting[target].append(run)
-            self._tiers[number] = Tier(_cuts_of([]), shards, entry["targets"])
+            self._tiers[number] = Tier(_cuts_of([]), shards, entry["targets"], [])
         groups = [*waiting.values(), *(tier.shards for tier in self._tiers.values())]
         files = [file for group in groups for shard in group for file in shard.files]
         self._workers.fetch(File.check, [(file,) for file in files])
         for target, runs in waiting.items():
             self._waiting[target] = [(steps.outline(run.open()), run) for run in runs]
         for tier in self._tiers.values():
-            tier.cuts = _cuts_of([steps.outline(shard.open()) for shard in tier.shards])
+            outlines = [steps.outline(shard.open()) for shard in tier.shards]
+            tier.cuts, tier.samples = _cuts_of(outlines), [sample for _, sample in outlines]
+        self._audit([sample for tier in self._tiers.values() for sample in tier.samples[:1]])
 
-    def _runs(self, step: Any, calls: list[tuple[Any, ...]]) -> list[tuple[Any, Held]]:
-        """Run a step that makes runs, and return them with their names."""
+    def _runs(self, results: list[tuple[Any, Any]]) -> list[tuple[Any, Held]]:
+        """Return the runs that a step has made, with their names."""
         return [
             (name, (outline, self._workers.part(result, name)))
-            for outlines, result in self._workers.run(step, calls)
+            for outlines, result in results
             for name, outline in outlines.items()
         ]
 
     def _merge(self, groups: list[list[Any]], without: list[Any]) -> list[Held]:
         calls = [(group, without) for group in groups]
-        return [held for _, held in self._runs(steps.merge, calls)]
+        return [held for _, held in self._runs(self._workers.run(steps.merge, calls))]
 
     def _reach(self, shards: list[Held], number: int) -> list[tuple[int, Held]]:
         self._found += sum(outline.size for outline, _ in shards)
         self._budget.check(self._found)
-        return self._runs(steps.reach, [(self._job, handle, number) for _, handle in shards])
+        reached = self._runs(self._expand(steps.reach, [(handle, number) for _, handle in shards]))
+        self._audit([outline.sample for outline, _ in shards])
+        return reached
 
     def _explore(self, number: int) -> None:
         arrivals = self._waiting.pop(number)
@@ -115,7 +188,7 @@ class Sweep:
         later = self._keep(f"from{number}", [handle for _, (_, handle) in reached])
         for (target, (outline, _)), handle in zip(reached, later, strict=True):
             self._waiting[target].append((outline, handle))
-        self._tiers[number] = Tier(_cuts_of(outlines), handles, targets)
+        self._tiers[number] = Tier(_cuts_of(outlines), handles, targets, [s for _, s in outlines])
         runs = [(target, run) for (target, _), run in zip(reached, later, strict=True)]
         self._note(tier=number, shards=handles, targets=targets, reached=runs)
         for run in spent:
@@ -154,6 +227,7 @@ class Sweep:
         for first in range(0, len(tier.shards), wave):
             shards = tier.shards[first : first + wave]
             results = self._workers.run(steps.decide, self._inquire(number, shards))
+            self._audit(tier.samples[first : first + wave])
             counts += np.sum([summary for summary, _ in results], axis=0)
             handles = [self._workers.part(result, None) for _, result in results]
             decided += self._keep(f"tier{number}", handles, first, shards)
@@ -164,7 +238,7 @@ class Sweep:
         """Return each shard with its moves, and with what the later shards say of those."""
         workers, tiers = self._workers, self._tiers
         cuts = {target: tiers[target].cuts for target in tiers[number].targets}
-        asked = workers.run(steps.ask, [(self._job, shard, number, cuts) for shard in shards])
+        asked = self._expand(steps.ask, [(shard, number, cuts) for shard in shards])
         questions: defaultdict[tuple[int, int], dict[int, Any]] = defaultdict(dict)
         for asker, (names, result) in enumerate(asked):
             for name in names:

@@ -77,7 +77,7 @@ class DictTable:
     def contents(self, key: Any, budget: Budget) -> Contents:
         from cgt.storage.contents import contents_of
 
-        return contents_of(self._verdicts, budget)
+        return contents_of(self._verdicts, self._verdicts.values(), budget)
 
     def counts(self) -> dict[Outcome, int]:
         codes = bytes([verdict & 3 for verdict in self._verdicts.values()])

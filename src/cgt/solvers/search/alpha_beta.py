@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -17,11 +16,12 @@ from cgt.core.outcome import Outcome
 from cgt.core.recursion import Call, run
 from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
+from cgt.native.runtime import loading
 from cgt.solvers.policy import Escalation, Startup
 from cgt.solvers.retrograde.escalating import OutcomeOnlyAnalysis
 
 if TYPE_CHECKING:
-    from cgt.native.encoding.builds import Builds
+    from cgt.native.encoding.compiled_rules import CompiledRules
     from cgt.native.search.alpha_beta import Searcher
 
 _VALUES = {Outcome.WIN: 1, Outcome.DRAW: 0, Outcome.LOSS: -1}
@@ -76,7 +76,9 @@ class _Analysis(OutcomeOnlyAnalysis):
         super().__init__(rules, budget)
         self._size = size
         self._table: dict[tuple[Any, int], bool] = {}
-        self._policy = Escalation(budget, startup=_STARTUP)
+        self._policy = Escalation(budget, startup=_STARTUP, discard=self._discard)
+        self._compiled: CompiledRules | None = None
+        self._searcher: Searcher | None = None
         self._steps = 0
 
     def outcome(self, position: Any) -> Outcome:
@@ -89,34 +91,31 @@ class _Analysis(OutcomeOnlyAnalysis):
         return self._policy.run(
             lambda: self._interpret(key, bar),
             lambda: self._run_compiled(key, bar),
-            lambda: self._builds.prepare(key),
+            lambda: self._compiled_rules().prepare(key),
         )
 
-    @functools.cached_property
-    def _builds(self) -> Builds[Searcher]:
-        from cgt.native.compiler.expansion import ExpansionWithEndings
-        from cgt.native.encoding.builds import Builds
+    def _compiled_rules(self) -> CompiledRules:
+        from cgt.native.encoding.compiled_rules import CompiledRules
+        from cgt.native.encoding.questions import Successors
 
-        def searcher(job: Any) -> Searcher:
-            from cgt.native.search.alpha_beta import Searcher
-
-            return Searcher(job, self.budget, self._size)
-
-        kernels = ("cgt.native.search.alpha_beta",)
-        return Builds(self.rules, self.budget, ExpansionWithEndings, kernels, searcher)
+        if self._compiled is None:
+            question = Successors.of(self.rules, "ending")
+            self._compiled = CompiledRules(question, self.rules, self.budget)
+        return self._compiled
 
     def _run_compiled(self, key: Any, bar: int) -> bool:
-        def ask(searcher: Searcher, row: Any) -> bool:
-            from cgt.native.search.alpha_beta import Cyclic
+        loading.load(self.budget, "cgt.native.search.alpha_beta")
+        from cgt.native.search.alpha_beta import Cyclic, Searcher
 
-            try:
-                return searcher.reaches(row, bar)
-            except Cyclic as cyclic:
-                raise _cycle(
-                    list(map(self._builds.prepare(key).position, cyclic.args[0]))
-                ) from None
+        if self._searcher is None:
+            self._searcher = Searcher(self._compiled_rules(), self.budget, self._size)
+        try:
+            return self._searcher.reaches(key, bar)
+        except Cyclic as cyclic:
+            raise _cycle(cyclic.args[0]) from None
 
-        return self._builds.run(key, ask)
+    def _discard(self) -> None:
+        self._compiled = self._searcher = None
 
     def _interpret(self, key: Any, bar: int) -> bool:
         before = self._steps

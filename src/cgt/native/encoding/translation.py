@@ -1,0 +1,112 @@
+"""Translating a question for a codec, and keeping the result for later calls on the same game."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import functools
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import attrs
+
+from cgt.compiler import Codec, Program, Question, Translator
+from cgt.core.budget import Budget
+from cgt.core.errors import UnsupportedError
+from cgt.native.encoding.questions import place_of_hook
+from cgt.native.encoding.snapshot import Snapshot, snapshot_of
+
+
+@attrs.frozen(slots=False, eq=False)
+class Translation:
+    """A question's program, and the codec of the rows that it reads and writes."""
+
+    codec: Codec
+    program: Program
+
+    @functools.cached_property
+    def digest(self) -> str:
+        """What identifies the program, in any process."""
+        text = "\0".join(self.program.modules).encode()
+        return hashlib.sha256(text + self.program.constants.tobytes()).hexdigest()
+
+
+_RECENT: collections.deque[tuple[Snapshot, Any, Translation]] = collections.deque(maxlen=16)
+"""The latest translations, each with the state of its rules and the position that it began at."""
+
+
+class Translations:
+    """Makes the translations of one question."""
+
+    def __init__(self, question: Question, budget: Budget) -> None:
+        self._question, self._budget = question, budget
+        self._translator: Translator | None = None
+        self._origin: tuple[Snapshot | None, Any] | None = None
+
+    def recall(self, position: Any) -> Translation | None:
+        """Return a translation from an earlier call, if the rules have not changed since."""
+        snapshot = snapshot_of(self._question) if _RECENT else None
+        for its_snapshot, start, translation in list(_RECENT):
+            # Wide integers are slow, so they are not handed on to a position that may need none.
+            suits = translation.program.bits == 64 or start == position
+            if (
+                suits
+                and its_snapshot == snapshot
+                and translation.codec.encode(position) is not None
+            ):
+                self._origin = snapshot, position
+                return translation
+        return None
+
+    def remember(self, translation: Translation, position: Any) -> None:
+        """Keep a translation for later calls, unless the rules have changed since the first."""
+        snapshot = snapshot_of(self._question)
+        self._origin = self._origin or (snapshot, position)
+        if snapshot is not None and snapshot == self._origin[0]:
+            _RECENT.appendleft((snapshot, self._origin[1], translation))
+
+    def codec(self, samples: Iterable[Any], old: Codec | None = None) -> Codec:
+        """Return a codec that holds these positions, and all that an older one does."""
+        try:
+            with self._declining():
+                return Codec.of(samples) if old is None else old.widened(samples)
+        except UnsupportedError as error:
+            place = place_of_hook(self._question.hook)
+            if str(error).startswith(place):
+                raise
+            raise UnsupportedError(f"{place}: {error}") from None
+
+    def translate(self, codec: Codec, bits: int) -> Translation:
+        # A translator that was interrupted may be half way through a change, so it is not kept.
+        translator, self._translator = self._translator, None
+        with self._declining():
+            translator = translator or Translator(self._question, self._poll)
+            translation = Translation(codec, translator.program(codec, bits))
+        self._translator = translator
+        return translation
+
+    def _poll(self) -> None:
+        try:
+            self._budget._poll()
+        except Exception as error:
+            raise _Stopped(error) from None
+
+    @contextlib.contextmanager
+    def _declining(self) -> Iterator[None]:
+        """Turn a failure of the compiler itself into a refusal, so that the interpreter answers."""
+        place = place_of_hook(self._question.hook)
+        try:
+            yield
+        except _Stopped as stopped:
+            raise stopped.args[0] from None
+        except (UnsupportedError, MemoryError):
+            raise
+        except RecursionError:
+            raise UnsupportedError(f"{place}: this is nested too deeply to compile") from None
+        except Exception as error:
+            raise UnsupportedError(f"{place}: the compiler failed, with {error!r}") from error
+
+
+class _Stopped(BaseException):
+    """Carries an exception from the budget, or from a progress callback, through the compiler."""
