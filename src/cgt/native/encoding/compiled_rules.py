@@ -134,11 +134,9 @@ class CompiledRules:
             raise self._splits()
         if self._translation is None:
             self._begin(positions[0])
-        encode, ticks = self.codec.encode, self._budget._ticks(lambda: 0)
-        if len(positions) == 1:  # It is asked too often to be worth metering.
-            rows = [encode(positions[0])]
-        else:
-            rows = list(map(encode, itertools.compress(positions, ticks)))
+        # A lone position is asked for too often to be worth metering.
+        metered = positions if len(positions) == 1 else self._budget._metered(positions)
+        rows = list(map(self.codec.encode, metered))
         if None in rows:
             misfits = [one for one, row in zip(positions, rows, strict=True) if row is None]
             self._widen(misfits, misfits[-1])
@@ -185,7 +183,10 @@ class CompiledRules:
         return keys
 
     def _splits(self) -> Splits:
-        return Splits(f"{place_of_hook(self._question.hook)}: a Sum does not compile here")
+        return Splits(
+            f"{place_of_hook(self._question.hook)}: a Sum does not compile here, where it has to "
+            "be searched whole; a sorted tuple of its parts does"
+        )
 
     def _widen(self, misfits: list[Any], position: Any) -> None:
         """Make room in the codec for some positions, and for what is likely to follow them."""

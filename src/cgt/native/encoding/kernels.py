@@ -25,6 +25,8 @@ class Batch(NamedTuple):
 
 
 class Machine(NamedTuple):
+    """Where the rules' machine code is, and the limits of one call to it."""
+
     address: int
     heap_start: int
     heap_size: int

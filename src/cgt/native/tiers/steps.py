@@ -61,6 +61,8 @@ def _runs(runs: dict[Any, SortedKeys]) -> Result:
 
 
 class _Moves(NamedTuple):
+    """The moves of a stretch of positions, in order, and the codes of those that have none."""
+
     degrees: Array
     codes: Array
     rows: Array

@@ -15,6 +15,8 @@ Calls = list[tuple[Any, ...]]
 
 
 class Workers(Protocol):
+    """Threads or a cluster, behind one interface."""
+
     count: int
     shard_size: int
     """How many positions make a step that is long enough to be worth handing out."""
@@ -30,6 +32,8 @@ class Workers(Protocol):
 
 
 class _Local:
+    """Threads of this process. A handle is the part itself."""
+
     shard_size = 1 << 19
 
     def __init__(self, pool: Threads) -> None:
