@@ -80,8 +80,12 @@ class Entry(Protocol):
 
 
 def place_of_hook(hook: Any) -> str:
-    function = getattr(hook, "__func__", hook)
-    function = getattr(function, "__wrapped__", function)
+    """Return the file and line of a user's function, through any wrappers."""
+    function = hook
+    for name in ("func", "__func__", "__wrapped__"):
+        function = getattr(function, name, function)
+    if not isinstance(function, types.FunctionType):
+        function = getattr(type(function), "__call__", None)  # noqa: B004
     return place_of(function) if isinstance(function, types.FunctionType) else quote(hook)
 
 

@@ -9,11 +9,11 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from cgt.compiler import Codec, Question
+from cgt.compiler import Codec, Question, place_of_hook
 from cgt.core.budget import Budget
 from cgt.core.errors import LimitError, quote
 from cgt.native.encoding.errors import Disagreement
-from cgt.native.encoding.questions import interpret, place_of_hook
+from cgt.native.encoding.questions import interpret
 
 if TYPE_CHECKING:
     from cgt.native.encoding.expander import Expander

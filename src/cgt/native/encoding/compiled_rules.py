@@ -7,16 +7,16 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from cgt.compiler import WIDEST, Codec, Program, Question, Stop, transcoder
+from cgt.compiler import WIDEST, Codec, Program, Question, Stop, place_of_hook, transcoder
 from cgt.core.budget import Budget
 from cgt.core.errors import LimitError, UnsupportedError, quote
 from cgt.core.outcome import Outcome
 from cgt.core.rules import Rules
 from cgt.core.sums import Sum
 from cgt.native.encoding.audit import Audit
-from cgt.native.encoding.errors import Splits
+from cgt.native.encoding.errors import Splits, Trapped
 from cgt.native.encoding.playouts import in_stable_order, sample_positions
-from cgt.native.encoding.questions import interpret, place_of_hook
+from cgt.native.encoding.questions import interpret
 from cgt.native.encoding.translation import Translation, Translations
 from cgt.native.runtime import loading
 from cgt.native.runtime.threads import Threads
@@ -194,23 +194,27 @@ class CompiledRules:
         effort = min(_MOST_EFFORT, _FIRST_EFFORT << self._widenings // 2)
         self._widenings += 1
         samples = [*misfits, *self._sample(misfits[-1], effort), *self._sample(position, effort)]
-        codec = self._translations.codec(samples, self.codec)
-        self._layouts += not codec.keeps_keys_of(self.codec)
-        if self._layouts > _MOST_LAYOUTS or any(codec.encode(one) is None for one in misfits):
-            place = place_of_hook(self._question.hook)
-            raise UnsupportedError(f"{place}: the positions keep changing their shape")
-        self._adopt(self._translations.translate(codec, self.translation.program.bits), position)
+        codec, bits = self._translations.codec(samples, self.codec), self.translation.program.bits
+        while True:
+            self._layouts += not codec.keeps_keys_of(self.codec)
+            if self._layouts > _MOST_LAYOUTS or any(codec.encode(one) is None for one in misfits):
+                place = place_of_hook(self._question.hook)
+                raise UnsupportedError(f"{place}: the positions keep changing their shape")
+            try:
+                return self._adopt(self._translations.translate(codec, bits), position)
+            except Trapped as trapped:  # The new layout lacks room for a position already held.
+                codec = self._translations.codec([self.decode(trapped.args[1])], codec)
 
     def _adopt(self, translation: Translation, position: Any) -> None:
         """Change to another translation. If this is interrupted, nothing has changed."""
-        self._translations.remember(translation, position)
-        self._audit.renew()
         expander = None
         if self._expander is not None:
             expander = self._new_expander(translation)
             if not translation.codec.keeps_keys_of(self.codec):
                 self.on_rekey(self._converter(translation.codec))
         self._translation, self._expander = translation, expander
+        self._translations.remember(translation, position)
+        self._audit.renew()
 
     def _converter(self, new: Codec) -> Callable[[Array], Array]:
         """Return a function from old rows to new, which is compiled only if it is used."""

@@ -11,3 +11,7 @@ class Splits(UnsupportedError):
 
 class Disagreement(UnsupportedError):
     """The machine code and the interpreter differ about a position."""
+
+
+class Trapped(Exception):
+    """The machine code stopped at a position. The arguments are the trap's number and the row."""

@@ -9,8 +9,8 @@ import numpy as np
 
 from cgt.compiler import Program, Stop
 from cgt.core.budget import Budget
-from cgt.core.errors import UnsupportedError
 from cgt.core.outcome import BY_CODE, OPPOSITE, Outcome
+from cgt.native.encoding.errors import Trapped
 from cgt.native.encoding.kernels import Batch, Machine, run_rules
 from cgt.native.runtime import arrays, jit
 from cgt.native.runtime.arrays import Array
@@ -132,6 +132,5 @@ class Transcoder:
             target.reshape(-1)[:] = batch.moves.reshape(-1)[: target.size]
             done += len(target)
             if not (len(target) or self._expander.make_room(trap)):
-                reason = self._expander.job.program.trap(trap).reason
-                raise UnsupportedError(f"the positions cannot be given wider keys: {reason}")
+                raise Trapped(trap, some[0].copy())
         return converted

@@ -7,17 +7,14 @@ a ``raise`` is a trap, and a test of whether a hook is ``None`` costs nothing.
 
 from __future__ import annotations
 
-import types
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 import attrs
 
 from cgt.compiler import PLAYING, Question, each_move
-from cgt.core.errors import quote
 from cgt.core.outcome import DRAWN, LOST, WON, Outcome
 from cgt.core.rules import Rules
-from cgt.core.source import place_of
 from cgt.core.sums import Sum
 from cgt.native.encoding.errors import Splits
 
@@ -109,13 +106,3 @@ def interpret(question: Question, position: Any) -> tuple[int, Iterator[tuple[An
     ending = question.ending(position)
     moves = question.moves(position) if ending == PLAYING else ()
     return ending, (row for move in moves for row in question.rows(position, move))
-
-
-def place_of_hook(hook: Any) -> str:
-    """Return the file and line of a user's function, through any wrappers."""
-    function = hook
-    for name in ("func", "__func__", "__wrapped__"):
-        function = getattr(function, name, function)
-    if not isinstance(function, types.FunctionType):
-        function = getattr(type(function), "__call__", None)  # noqa: B004
-    return place_of(function) if isinstance(function, types.FunctionType) else quote(hook)

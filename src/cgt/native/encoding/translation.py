@@ -11,10 +11,9 @@ from typing import Any
 
 import attrs
 
-from cgt.compiler import Codec, Program, Question, Translator
+from cgt.compiler import Codec, Program, Question, Translator, place_of_hook
 from cgt.core.budget import Budget
 from cgt.core.errors import UnsupportedError
-from cgt.native.encoding.questions import place_of_hook
 from cgt.native.encoding.snapshot import Snapshot, snapshot_of
 
 

@@ -7,9 +7,5 @@ class LowersTier(Exception):
     """A move goes to an earlier tier. The argument is the row of the position that has it."""
 
 
-class Trapped(Exception):
-    """The machine code cannot expand a position. The arguments are the trap and the row."""
-
-
 class Rekeyed(Exception):
     """The codec has changed what keys mean, so the sweep has to begin again."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from cgt.core.budget import current_budget
+from cgt.native.encoding.errors import Trapped
 from cgt.native.encoding.expander import Expander, Job
 from cgt.native.encoding.kernels import run_rules
 from cgt.native.encoding.packing import Packing
@@ -16,7 +17,7 @@ from cgt.native.encoding.sorted_keys import SortedKeys, distinct, union
 from cgt.native.graph import retrograde
 from cgt.native.graph.kernels import Graph
 from cgt.native.runtime.arrays import Array
-from cgt.native.tiers.errors import LowersTier, Trapped
+from cgt.native.tiers.errors import LowersTier
 from cgt.native.tiers.folder import Stored
 from cgt.native.tiers.kernels import back_up
 

@@ -15,12 +15,12 @@ from cgt.compiler import Codec
 from cgt.core.budget import Budget
 from cgt.core.errors import RulesError, UnsupportedError, quote
 from cgt.native.encoding.compiled_rules import CompiledRules
-from cgt.native.encoding.errors import Disagreement
+from cgt.native.encoding.errors import Disagreement, Trapped
 from cgt.native.encoding.packing import Packing
 from cgt.native.encoding.sorted_keys import SortedKeys
 from cgt.native.runtime.arrays import Array
 from cgt.native.tiers import steps
-from cgt.native.tiers.errors import LowersTier, Rekeyed, Trapped
+from cgt.native.tiers.errors import LowersTier, Rekeyed
 from cgt.native.tiers.folder import File, Folder, Stored, store
 from cgt.native.tiers.steps import Cuts, Outline
 from cgt.native.tiers.workers import Workers
