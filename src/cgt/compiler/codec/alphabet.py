@@ -19,7 +19,7 @@ _LONGEST_RUN = 128
 
 
 @functools.lru_cache(maxsize=256)
-def fields_of(cls: type) -> tuple[str, ...] | None:
+def fields_of(cls: Any) -> tuple[str, ...] | None:
     """Return the fields of a class that is nothing but its fields and is not a tuple."""
     layout = layout_of(cls)
     is_record = layout is not None and layout.kind == w.RECORD and is_value_class(layout)
@@ -27,7 +27,7 @@ def fields_of(cls: type) -> tuple[str, ...] | None:
 
 
 @functools.lru_cache(maxsize=256)
-def _is_supported(cls: type) -> bool:
+def _is_supported(cls: Any) -> bool:
     if cls in (int, bool, str, tuple, frozenset, type(None), Marker):
         return True
     if issubclass(cls, tuple | enum.Enum):
@@ -39,7 +39,8 @@ def parts_of(value: Any) -> tuple[Any, ...] | None:
     """Return what a tuple or a record is made of."""
     if isinstance(value, tuple):
         return value
-    names = fields_of(type(value))
+    cls: Any = type(value)
+    names = fields_of(cls)
     return None if names is None else tuple([getattr(value, name) for name in names])
 
 
@@ -48,9 +49,8 @@ def assemble(cls: Any, parts: Iterable[Any]) -> Any:
     if issubclass(cls, tuple):
         return tuple.__new__(cls, parts)
     value = object.__new__(cls)
-    if attrs.has(cls) and ("_attrs_cached_hash" in dir(cls) or hasattr(value, "__dict__")):
-        if "_attrs_cached_hash" in cls.__hash__.__code__.co_names:
-            object.__setattr__(value, "_attrs_cached_hash", None)
+    if "_attrs_cached_hash" in cls.__hash__.__code__.co_names:
+        object.__setattr__(value, "_attrs_cached_hash", None)
     for name, part in zip(fields_of(cls) or (), parts, strict=True):
         object.__setattr__(value, name, part)
     return value
@@ -60,14 +60,15 @@ def require_supported(value: Any) -> None:
     stack = [value]
     while stack:
         inner = stack.pop()
-        if not _is_supported(type(inner)):
+        cls: Any = type(inner)
+        if not _is_supported(cls):
             raise UnsupportedError(
-                f"the position {quote(value)} has an object of type {type(inner).__name__}; "
+                f"the position {quote(value)} has an object of type {cls.__name__}; "
                 "positions compile if they are made of integers, strings, None, enums, tuples, "
                 "frozensets, and frozen dataclasses or attrs classes that compare all their fields"
             )
-        if type(inner) not in (int, str):
-            stack += inner if type(inner) is frozenset else parts_of(inner) or ()
+        if cls is not int and cls is not str:
+            stack += inner if cls is frozenset else parts_of(inner) or ()
 
 
 def have_same_types(a: Any, b: Any) -> bool:

@@ -69,7 +69,7 @@ def _product(values: Sequence[Any], depth: int) -> Shape | None:
     rows = [parts_of(value) for value in values]
     if None in rows or len(set(map(len, rows))) > 1:  # type: ignore[arg-type]
         return None
-    columns = list(zip(*rows, strict=True))  # type: ignore[type-var]
+    columns = list(zip(*rows, strict=True))
     if classes == {tuple} and _is_row_of_cells(columns, depth):
         return None
     parts = tuple(learn(column, depth + 1) for column in columns)

@@ -62,10 +62,11 @@ class Integer(Shape):
     """Its class; or ``None`` if that varies, and so is not known."""
     lanes: int = 1
 
+    def _suits(self, value: Any) -> bool:
+        return isinstance(value, int) if self.cls is None else type(value) is self.cls
+
     def write(self, value: Any, lanes: list[int]) -> None:
-        if not (type(value) is self.cls or (self.cls is None and isinstance(value, int))):
-            raise Misfit
-        if max(value, ~int(value)).bit_length() >= 64 * self.lanes:
+        if not self._suits(value) or max(+value, ~+value).bit_length() >= 64 * self.lanes:
             raise Misfit
         lanes += [value >> shift & _MASK for shift in range(0, 64 * self.lanes, 64)]
 
@@ -74,9 +75,7 @@ class Integer(Shape):
         return (self.cls or int)(number - (number >> 64 * self.lanes - 1 << 64 * self.lanes))
 
     def grown(self, values: Sequence[Any]) -> Shape:
-        if not all(
-            type(v) is self.cls or (self.cls is None and isinstance(v, int)) for v in values
-        ):
+        if not all(map(self._suits, values)):
             raise Reshape
         needed = max(int(max(values)), ~int(min(values))).bit_length() // 64
         return Integer(self.cls, max(self.lanes, 1 << needed.bit_length()))
@@ -89,7 +88,7 @@ class Integer(Shape):
 class Spelt(Shape):
     """A shape that has an alphabet."""
 
-    alphabet: Alphabet = Alphabet()
+    alphabet: Alphabet = attrs.Factory(Alphabet)
     lanes: int = 1
 
     def keeps_keys_of(self, old: Spelt) -> bool:
@@ -172,7 +171,7 @@ class _Digits(Spelt):
 class Row(_Digits):
     """A string or a tuple of any length, as a digit for each item."""
 
-    cls: type = tuple
+    cls: Any = tuple
     longest: int = 0
 
     def write(self, value: Any, lanes: list[int]) -> None:
@@ -199,7 +198,7 @@ class Row(_Digits):
 
 @attrs.frozen(eq=False)
 class Tree(_Digits):
-    """Anything, from the top down: each object as a marker of its class and length, and its items."""
+    """Anything, from the top down: each object as a marker of its class and length, then items."""
 
     def write(self, value: Any, lanes: list[int]) -> None:
         self._pack(_digits(value, self.alphabet), lanes)
@@ -262,7 +261,7 @@ def _digits(value: Any, alphabet: Alphabet) -> list[int]:
             rest >>= bits
         return [*digits, rest]
     parts = [_digits(part, alphabet) for part in inside]
-    return digits + [*itertools.chain(*(sorted(parts) if type(value) is frozenset else parts))]
+    return [*digits, *itertools.chain(*(sorted(parts) if type(value) is frozenset else parts))]
 
 
 def _require_distinct(alphabet: Alphabet) -> None:
@@ -287,7 +286,7 @@ class Product(Shape):
     cls: type
     parts: tuple[Shape, ...]
     is_blurred: bool = False
-    """Whether it is sometimes a named tuple and sometimes another. It is then read as a plain one."""
+    """Whether it comes as more than one class of tuple. It is then read as a plain one."""
     lanes: int = attrs.field(init=False)
 
     @lanes.default
@@ -313,7 +312,7 @@ class Product(Shape):
         rows = [self._opened(value) for value in values]
         if None in rows:
             raise Reshape
-        columns = zip(self.parts, zip(*rows, strict=True), strict=True)  # type: ignore[type-var]
+        columns = zip(self.parts, zip(*rows, strict=True), strict=True)
         return Product(self.cls, tuple(shape.grown(c) for shape, c in columns), self.is_blurred)
 
     def keeps_keys_of(self, old: Product) -> bool:

@@ -39,7 +39,7 @@ _PARAMETERS = (
     "ptr noalias %fuel_left",
 )
 _FIRST_MOVES = 64
-_BY_ORDER = "the result depends on the order of a set, which machine code cannot match; use sorted() or min()"
+_BY_ORDER = "the result depends on the order of a set, which is not fixed; use sorted() or min()"
 
 
 class Question(Protocol):
@@ -227,8 +227,8 @@ def _in_every_order(cx: Context, run: Callable[[], None], result: Callable[[], W
         ir.both(ir.compare("ne", trial, 0), ir.compare("ne", found, ir.load(expected))), _BY_ORDER
     )
     ir.store(expected, found)
-    ir.store_cell(w.TRIAL, trial := ir.op("add", trial, 1))
-    ir.branch(ir.compare("slt", trial, ir.load_cell(w.TRIALS)), again, rest)
+    ir.store_cell(w.TRIAL, following := ir.op("add", trial, 1))
+    ir.branch(ir.compare("slt", following, ir.load_cell(w.TRIALS)), again, rest)
     ir.block = rest
     ir.store_cell(w.TRIAL, 0)
     ir.store_cell(w.TRIALS, 0)

@@ -60,7 +60,11 @@ class _Valuation:
             cx.refuse("a dense table of Grundy values does not compile for a game with player()")
         self._sides = [cx.ir.read("progress", SIDES + axis) for axis in range(self._shape.lanes)]
         arrays = [Static(Intrinsic(partial(_access, name))) for name in _ARRAYS]
-        helpers = map(Intrinsic, (self._cell_of, self._position_at, _require_no_doubt))
+        helpers = (
+            Intrinsic(self._cell_of),
+            Intrinsic(self._position_at),
+            Intrinsic(_require_no_doubt),
+        )
         given = map(Static, (rules.result, rules.moves, *helpers))
         cx.call(_fill, *arrays, bound(_options_of, *given))
 

@@ -129,13 +129,15 @@ def call_spread(cx: Frontend, callee: Value, arguments: Value, keywords: dict[st
         return _enter(cx, function, bound)
     counts, given = _possible_counts(function, len(first.items)), integer(cx, length(cx, arguments))
 
+    def unpacked(count: int) -> Value:
+        return _apply(cx, target.function, [*first.items, *unpack(cx, arguments, count)], keywords)
+
     def with_count(index: int) -> Value:
         cx.ir.trap_if(index == len(counts), "a function is called with the wrong arguments")
-        values = lambda: [*first.items, *unpack(cx, arguments, counts[index])]  # noqa: E731
         return choose(
             cx,
             cx.ir.compare("eq", given.word, counts[index]),
-            lambda: cx.attempt(lambda: _apply(cx, target.function, values(), keywords)),
+            lambda: cx.attempt(lambda: unpacked(counts[index])),
             lambda: with_count(index + 1),
         )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import attrs
@@ -17,7 +17,7 @@ from cgt.compiler.ir.traps import EXCEPTION_MASK
 from cgt.compiler.library.transients import transient
 from cgt.compiler.state import variables
 from cgt.compiler.state.classes import overrides
-from cgt.compiler.state.context import Handler, Target
+from cgt.compiler.state.context import Handler
 from cgt.compiler.state.flow import Join, choose
 from cgt.compiler.state.values import Static, Transient, is_constant
 
@@ -88,7 +88,7 @@ def _exception(cx: Frontend) -> Word:
 
 
 def _guarded(
-    cx: Frontend, body: list[ast.stmt], clauses: list[Clause], orelse: list[ast.stmt]
+    cx: Frontend, body: list[ast.stmt], clauses: Sequence[Clause], orelse: list[ast.stmt]
 ) -> None:
     ir, raised, done = cx.ir, Join(cx), Join(cx)
     handler = Handler(raised, any(issubclass(StopIteration, classes) for classes, _ in clauses))
@@ -98,14 +98,17 @@ def _guarded(
             cx.execute(body)
         cx.execute(orelse)
 
+    def recover(translate: Callable[[], None]) -> None:
+        translate()
+        done.leave()
+
     def handle() -> None:
         raised.finish()
         number = _exception(cx)
         for classes, translate in clauses:
             known = enumerate(cx.world.exceptions, 1)
             tests = [ir.compare("eq", number, n) for n, cls in known if issubclass(cls, classes)]
-            is_caught = functools.reduce(functools.partial(ir.op, "or"), tests, 0)
-            choose(cx, is_caught, lambda: translate() or done.leave(), lambda: None)  # type: ignore[func-returns-value]  # noqa: B023
+            choose(cx, ir.any_of(tests), functools.partial(recover, translate), lambda: None)
         cx.fail_if(1, None, placed=False)
 
     done.reach(run)
@@ -120,17 +123,15 @@ def _with_cleanup(cx: Frontend, run: Callable[[], None], node: ast.Try) -> None:
     exits = {name: Join(cx) for name in ("returns", "breaks", "continues") if getattr(frame, name)}
 
     def normally() -> None:
-        with cx.inside(
-            attrs.evolve(frame, handler=Handler(raised, False), on_return=None, **exits)
-        ):  # type: ignore[arg-type]
+        changes: dict[str, Any] = {"handler": Handler(raised, False), "on_return": None, **exits}
+        with cx.inside(attrs.evolve(frame, **changes)):
             run()
         cx.execute(node.finalbody)
 
     def by_jump(name: str) -> None:
-        value, target = exits[name].finish(), getattr(frame, name)
+        value = exits[name].finish()
         cx.within(name, cx.execute, node.finalbody)
-        onward: Target = target
-        onward.leave(value)
+        getattr(frame, name).leave(value)
 
     def by_exception() -> None:
         raised.finish()

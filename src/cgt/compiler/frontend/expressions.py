@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 from collections.abc import Callable
+from typing import Any, TypeVar
 
 from cgt.compiler.frontend import calls, inlining
 from cgt.compiler.frontend.base import Frontend
@@ -23,19 +24,21 @@ from cgt.compiler.state.scopes import Closure, Comprehension, as_generator
 from cgt.compiler.state.values import NONE, Static, Tuple, Value, boolean, is_constant
 from cgt.core.source import Definition, place_of
 
+T = TypeVar("T")
+
 _COLLECTORS = {ast.ListComp: folds.listed, ast.SetComp: folds.to_set, ast.DictComp: folds.to_dict}
 
 
 def evaluate(cx: Frontend, node: ast.expr) -> Value:
     if isinstance(node, ast.Constant):
         return cx.lift(node.value)
-    return at(cx, node, _evaluate)  # type: ignore[no-any-return]
+    return at(cx, node, _evaluate)
 
 
-def at(cx: Frontend, node: ast.expr | ast.stmt, translate: Callable[..., object]):  # type: ignore[no-untyped-def]
+def at(cx: Frontend, node: ast.expr | ast.stmt, translate: Callable[[Frontend, Any], T]) -> T:
     """Enter a node. What goes wrong in our own code is laid to the user's line that called it."""
 
-    def run() -> object:
+    def run() -> T:
         if not cx.frame.is_library:
             cx.ir.place = place_of(cx.frame.scope.function, node.lineno)
         return translate(cx, node)

@@ -107,7 +107,7 @@ def _sequence(
             return sequences.get_item(
                 cx, subject, Int(index if index < star else index - len(parts))
             )
-        ends = [Int(star), Int(cx.ir.op("sub", size, len(parts) - 1 - star)), NONE]
+        ends: list[Value] = [Int(star), Int(cx.ir.op("sub", size, len(parts) - 1 - star)), NONE]
         return iteration.to_list(cx, sequences.get_slice(cx, subject, ends))
 
     return _each(cx, parts, part, failed)

@@ -80,10 +80,10 @@ def _jump(cx: Frontend, node: ast.stmt) -> bool:
             frame.breaks.leave()
         case ast.Continue() if frame.continues:
             frame.continues.leave()
-        case ast.Return(ast.expr() as value) if frame.on_return:
-            frame.on_return(value)
-        case ast.Return(result):
-            value = NONE if result is None else evaluate(cx, result)
+        case ast.Return(ast.expr() as result) if frame.on_return:
+            frame.on_return(result)
+        case ast.Return():
+            value = NONE if node.value is None else evaluate(cx, node.value)
             frame.returns.leave(NONE if frame.on_yield else value)
         case ast.Raise():
             exceptions.throw(cx, node)

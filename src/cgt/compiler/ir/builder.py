@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NoReturn, TypeAlias
 
 import attrs
@@ -139,6 +139,18 @@ class Builder:
 
     def both(self, a: Word, b: Word) -> Word:
         return b if a == 1 else a if b == 1 else self.op("and", a, b)
+
+    def all_of(self, conditions: Iterable[Word]) -> Word:
+        result: Word = 1
+        for condition in conditions:
+            result = self.both(result, condition)
+        return result
+
+    def any_of(self, conditions: Iterable[Word]) -> Word:
+        result: Word = 0
+        for condition in conditions:
+            result = 1 if 1 in (result, condition) else self.op("or", result, condition)
+        return result
 
     def negate(self, condition: Word) -> Word:
         return self.compare("eq", condition, 0)

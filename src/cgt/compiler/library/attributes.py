@@ -113,9 +113,11 @@ def _of_instance(cx: Context, owner: Value, cls: Any, name: str) -> Value:
     layout, found = records.layout_for(cx, cls), inspect.getattr_static(cls, name, _MISSING)
     if name == "__class__":
         return Static(cls)
-    if name in layout.fields and not hasattr(found, "fget") and not is_written(found):
-        if layout.kind != w.TUPLE or type(found).__name__ == "_tuplegetter":
-            return records.field_of(cx, owner, cls, name)
+    is_hidden = hasattr(found, "fget") or is_written(found)
+    if layout.kind == w.TUPLE:
+        is_hidden = type(found).__name__ != "_tuplegetter"
+    if name in layout.fields and not is_hidden:
+        return records.field_of(cx, owner, cls, name)
     if issubclass(cls, tuple) and name in ("_replace", "_make"):
         return (
             bound(Intrinsic(records.replace), owner)
@@ -175,7 +177,7 @@ def shared(cx: Context, result: Value) -> Value:
 
 
 def assign(cx: Context, owner: Value, name: str, value: Value, *, is_forced: bool = False) -> None:
-    """Set an attribute. ``is_forced`` is for ``object.__setattr__``, which a frozen class allows."""
+    """Set an attribute. ``is_forced`` is for ``object.__setattr__``, which skips any checks."""
     note_change(cx, owner)
 
     def store(instance: Value, cls: type) -> Value:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import ast
 import enum
-import functools
-from collections.abc import Iterable
 
 from cgt.compiler.ir.builder import Word
 from cgt.compiler.library.dispatch import exact_class, has_class, has_special, is_iterator, special
@@ -133,10 +131,6 @@ def identical(cx: Context, left: Value, right: Value) -> Word:
     return cx.run(comparing.identical, box(cx, left), box(cx, right), catchable=False)
 
 
-def _all(cx: Context, conditions: Iterable[Word]) -> Word:
-    return functools.reduce(cx.ir.both, conditions, 1)
-
-
 def _has_plain_equality(obj: object) -> bool:
     is_member = isinstance(obj, enum.Enum) and not is_written(own(type(obj), "__ne__"))
     is_alone = (is_member or callable(obj)) and type(obj).__eq__ is object.__eq__
@@ -150,10 +144,11 @@ def equal(cx: Context, left: Value, right: Value) -> Word:
     match left, right:
         case Int(a), Int(b):
             return ir.compare("eq", a, b)
-        case (Tuple(xs), Tuple(ys)) | (Record(xs), Record(ys)) if Sum not in (left.cls, right.cls):
-            if len(xs) != len(ys) or (isinstance(left, Record) and left.cls is not right.cls):
+        case Compound(xs, cls), Compound(ys, other) if Sum not in (cls, other):
+            are_tuples = isinstance(left, Tuple) and isinstance(right, Tuple)
+            if len(xs) != len(ys) or not (are_tuples or cls is other):
                 return 0
-            return _all(cx, (equal(cx, x, y) for x, y in zip(xs, ys, strict=True)))
+            return ir.all_of(equal(cx, x, y) for x, y in zip(xs, ys, strict=True))
         case Static(a), Static(b) if _has_plain_equality(a) and _has_plain_equality(b):
             return int(a == b)
         case (Int(), Compound()) | (Compound(), Int()):
@@ -214,7 +209,7 @@ def contains(cx: Context, container: Value, item: Value) -> Word:
     items = None if is_text and not must_be(cx, item, w.CHARACTERS) else fixed_items(cx, container)
     if items is not None and len(items) <= _LONGEST_CHAIN:
         tests = (equal(cx, one, item) for one in items)
-        return functools.reduce(functools.partial(cx.ir.op, "or"), tests, 0)
+        return cx.ir.any_of(tests)
 
     def by_going_through() -> Word:
         return truth(cx, cx.call(folds.contains, container, item))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import collections
-import functools
 import types
 from collections.abc import Callable
 
@@ -20,7 +19,11 @@ from cgt.compiler.state.flow import choose
 from cgt.compiler.state.types import ObjectType, bits
 from cgt.compiler.state.values import Compound, Int, Object, Range, Static, Transient, Value
 
-_TRANSIENTS = {Stream: types.GeneratorType, View: type({}.items()), Keywords: dict}
+_TRANSIENTS: dict[type, type] = {
+    Stream: types.GeneratorType,
+    View: type({}.items()),
+    Keywords: dict,
+}
 _BUILT_IN: dict[int, tuple[type, int]] = {
     **{
         head: (cls, {w.TUPLE: t.TUPLES, w.STR: t.STRINGS}.get(head) or bits(head))
@@ -132,7 +135,7 @@ def has_class(cx: Context, value: Value, accepts: Callable[[type], bool]) -> Wor
     numbered = {n: one for one, n in cx.world.classes.items() if kinds & _kinds_of_class(cx, one)}
     numbered |= {w.BOOL: bool} if kinds & w.FLAVOURED else {}
     plain = {kind: one for kind, (one, looks) in _BUILT_IN.items() if kinds & looks}
-    others = [type(None)] * bool(kinds & w.SYMBOLS) + [int] * bool(kinds & w.FLAVOURED)
+    others: list[type] = [type(None)] * bool(kinds & w.SYMBOLS) + [int] * bool(kinds & w.FLAVOURED)
     others += [collections.Counter, collections.defaultdict] * (w.DICT in plain)
     answers = {accepts(one) for one in (*numbered.values(), *plain.values(), *others)}
     if len(answers) == 1 and not kinds & bits(w.RECORD):
@@ -150,7 +153,7 @@ def has_class(cx: Context, value: Value, accepts: Callable[[type], bool]) -> Wor
     else:
         is_plain = _is_built_in(cx, value, [k for k, one in plain.items() if accepts(one)], accepts)
         tests.append(ir.both(is_plain, ir.compare("eq", number, 0)))
-    return functools.reduce(functools.partial(ir.op, "or"), tests, 0)
+    return ir.any_of(tests)
 
 
 def _is_built_in(

@@ -139,7 +139,8 @@ def _roll(cx: Context, source: Object, body: Body) -> None:
             ir.store(size, cx.run(objects.length, opened))
 
     def from_collection(done: Join) -> Value:
-        index, items, length = ir.load(counter), ir.load(pointer), ir.load(size)
+        index, items = ir.load(counter), ir.load(pointer)
+        length: Word = ir.load(size)
         if may_be(cx, source, t.MUTABLE):
             length = cx.run(containers.current_length, items, length)
         leave_unless(cx, ir.compare("slt", index, length), done)

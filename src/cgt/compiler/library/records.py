@@ -43,9 +43,8 @@ def construct(
         return cx.compound([given.get(n) or cx.lift(defaults[n].default) for n in names], cls)
     initialiser = own(cls, "__init__")
     author = next(base for base in cls.__mro__ if "__init__" in vars(base))
-    if attrs.has(author) or dataclasses.is_dataclass(author):
-        if not is_written(initialiser):
-            return _generated(cx, cls, author, _bind(cx, initialiser, arguments, keywords))
+    if (attrs.has(author) or dataclasses.is_dataclass(author)) and not is_written(initialiser):
+        return _generated(cx, cls, author, _bind(cx, initialiser, arguments, keywords))
     instance = _on_heap(cx, cls, {})
     if is_written(initialiser):
         cx.call(initialiser, instance, *arguments, **keywords)
@@ -112,7 +111,7 @@ def _dataclass_fields(cx: Context, cls: Any, given: dict[str, Value]) -> dict[st
 
 
 def _attrs_fields(cx: Context, cls: Any, given: dict[str, Value]) -> dict[str, Value]:
-    fields, factory = {}, type(attrs.Factory(list))
+    fields: dict[str, Value] = {}
     if hasattr(cls, "__attrs_pre_init__"):
         cx.refuse(f"the __attrs_pre_init__ of {cls.__name__} does not compile")
     for field in attrs.fields(cls):
@@ -121,7 +120,7 @@ def _attrs_fields(cx: Context, cls: Any, given: dict[str, Value]) -> dict[str, V
             value = given[field.alias]
         elif default is attrs.NOTHING:
             continue
-        elif type(default) is not factory:
+        elif type(default).__name__ != "Factory":
             value = cx.lift(default)
         elif default.takes_self:
             value = cx.call(default.factory, _on_heap(cx, cls, fields))

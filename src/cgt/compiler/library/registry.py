@@ -196,7 +196,7 @@ _BY_IDENTITY = {
     **{id(function): Intrinsic(translate) for function, translate in _INTRINSICS.items()},
     **{id(function): written for function, written in _WRITTEN.items()},
 }
-_OF_CLASSES = {
+_OF_CLASSES: dict[tuple[type, str], Any] = {
     (itertools.chain, "from_iterable"): generators.flattened,
     (dict, "fromkeys"): folds.fromkeys,
 }

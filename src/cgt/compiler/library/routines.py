@@ -46,7 +46,12 @@ def call_routine(
     word, result = cx.run(function, *words), signature.return_annotation.removeprefix("w.")
     if result in _FRESH:
         return cx.fresh(word, _FRESH[result])
-    simple = {"None": NONE, "int": Int(word), "bool": boolean(word), "Str": Object(word, t.STRING)}
+    simple: dict[str, Value] = {
+        "None": NONE,
+        "int": Int(word),
+        "bool": boolean(word),
+        "Str": Object(word, t.STRING),
+    }
     return simple.get(result) or Object(word)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import enum
 from collections.abc import Sequence
+from typing import Any
 
 from cgt.compiler.ir import arithmetic
 from cgt.compiler.ir.builder import Word
@@ -150,7 +151,7 @@ def set_item(cx: Context, container: Value, key: Value, value: Value) -> None:
 
 
 def get_slice(cx: Context, container: Value, bounds: list[Value]) -> Value:
-    known = [cx.constant(bound) if is_constant(bound) else ... for bound in bounds]
+    known: list[Any] = [cx.constant(bound) if is_constant(bound) else ... for bound in bounds]
     if all(one is None or isinstance(one, int) for one in known) and known[2] != 0:
         if isinstance(container, Tuple):
             return cx.compound(container.items[slice(*known)])

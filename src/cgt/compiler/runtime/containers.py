@@ -174,7 +174,7 @@ def copy(container: Box) -> Box:
 
 @recursive
 def deep_copy(value: Box, copies: Box, depth: int = 0) -> Box:
-    """Translate ``copy.deepcopy``. ``copies`` is a dict of those made, by their originals' places."""
+    """Translate ``copy.deepcopy``. ``copies`` is a dict of those made, by their originals."""
     if not o.is_pointer(value) or o.kind(value) == w.STR or o.kind(value) == w.BIG:
         return value
     if o.kind(value) > w.DICT or depth > w.DEEPEST // 4:
@@ -240,7 +240,7 @@ def _combine_dicts(operator: int, a: Box, b: Box) -> Box:
         result = copy(a)
         t.put_all(result, b)
         return result
-    if not o.header(a) & o.header(b) & w.COUNTER or operator == MULTIPLY or operator == XOR:
+    if not o.header(a) & o.header(b) & w.COUNTER or 1 << operator & (1 << MULTIPLY | 1 << XOR):
         raise TypeError("an operator is used on dicts that do not have it")
     keys, result = t.union(t.set_of(a, w.SET), b), t.new_dict(w.COUNTER)
     for place in range(o.length(keys)):

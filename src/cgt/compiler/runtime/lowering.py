@@ -285,7 +285,7 @@ class _Lowering:
     def _comparison(self, ops: list[ast.cmpop], sides: list[Word]) -> Word:
         pairs = zip(ops, sides, sides[1:], strict=False)
         tests = [self._ir.compare(_OPERATORS[type(op)], a, b) for op, a, b in pairs]
-        return functools.reduce(self._ir.both, tests)
+        return self._ir.all_of(tests)
 
     def _either(self, test: ast.expr, body: ast.expr, orelse: ast.expr) -> Word:
         ir = self._ir

@@ -104,10 +104,10 @@ class Constants:
         return self.words
 
     def word(self, obj: Any, *, is_ordered: bool = True) -> int:
-        """Box an object. Unless ``is_ordered``, Python's order for its sets is not to be trusted."""
+        """Box an object. ``is_ordered`` says that Python's order for its sets can be trusted."""
         cls = type(obj)
         if cls is int and w.SMALLEST <= obj <= w.LARGEST:
-            return obj << 4
+            return int(obj << 4)
         if cls is str and len(obj) == 1:
             return ord(obj) << 6 | w.CHARACTER
         if cls is tuple and len(obj) == 2 and all(map(_is_half, obj)):
@@ -126,7 +126,7 @@ class Constants:
             self.widest = max(self.widest, max(obj, ~obj).bit_length() + 1)
             return self.sequence(w.BIG, [digit << 4 for digit in digits_of(obj)])
         if cls is Marker:
-            kinds = {None: w.BIG, int: w.NUMBER, **HEADERS}
+            kinds: dict[Any, int] = {None: w.BIG, int: w.NUMBER} | HEADERS
             head = kinds.get(obj.cls) or world.header(obj.cls)
             world.features |= bits(head & w.KIND) & w.POINTERS
             return int(

@@ -250,7 +250,7 @@ class Context(abc.ABC):
         return kinds if self.ir.bits > 64 else kinds & ~bits(w.BIG)
 
     def unboxed(self, word: Word, kind: ObjectType | None = None) -> Value:
-        """Return the value of a word that has been read: in a register, if it is a small integer."""
+        """Return a word that has been read as a value: in a register, if it is a small integer."""
         kinds = self.kinds(kind := kind or ANY)
         if not kinds:
             self.ir.trap("an index is out of range")

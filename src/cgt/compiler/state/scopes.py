@@ -148,7 +148,7 @@ def _own_nodes(node: ast.AST, in_loop: bool) -> Iterator[tuple[ast.AST, bool]]:
 
 
 def as_generator(node: Comprehension) -> ast.FunctionDef:
-    """Return the generator function that a comprehension stands for. It takes the first iterable."""
+    """Return the generator function that a comprehension stands for, of its first iterable."""
     if node not in _GENERATORS:
         is_dict = isinstance(node, ast.DictComp)
         item = ast.Tuple([node.key, node.value], ast.Load()) if is_dict else node.elt  # type: ignore[union-attr]
@@ -163,6 +163,6 @@ def as_generator(node: Comprehension) -> ast.FunctionDef:
         if outer := [inner.target.id for inner in inside if isinstance(inner, ast.NamedExpr)]:
             body.insert(0, ast.Nonlocal(outer))
         arguments = ast.arguments([], [ast.arg(_SOURCE)], None, [], [], None, [])
-        function = ast.FunctionDef("<comprehension>", arguments, body, [])  # type: ignore[call-overload]
+        function = ast.FunctionDef("<comprehension>", arguments, body, [])
         _GENERATORS[node] = ast.fix_missing_locations(ast.copy_location(function, node))
     return _GENERATORS[node]
