@@ -1,9 +1,10 @@
-"""Periods, the sparse-space method and Cram: ``python benchmarks/impartial.py [--slow]``.
+"""Periods and Grundy values: ``python benchmarks/impartial.py [--slow]``.
 
 It needs gcc and the ``fast`` extra. Compiling is left out of the times. ``--slow`` adds the octal
 game 0.454, which takes minutes.
 """
 
+import math
 import sys
 import tempfile
 
@@ -21,6 +22,26 @@ PERIODS = {
     "0.354": (1180, 10_061_916, 30),
 }
 SLOW = {"0.454": (60_620_715, 160_949_019, None)}
+
+
+def take_a_square(heap):
+    return [heap - k * k for k in range(1, math.isqrt(heap) + 1)]
+
+
+def take_a_new_amount(position):
+    heap, used = position
+    return [(heap - k, used | {k}) for k in range(1, heap + 1) if k not in used]
+
+
+def flip_a_pair(row):
+    return [row[:i] + "--" + row[i + 2 :] for i in range(len(row) - 1) if row[i : i + 2] == "++"]
+
+
+NATURAL = {
+    "a heap": (take_a_square, 100_000),
+    "a heap and a set": (take_a_new_amount, (75, frozenset())),
+    "a string": (flip_a_pair, "+" * 28),
+}
 
 
 def periods(known):
@@ -56,11 +77,24 @@ def cram():
         report(f"Cram {rows}x{columns}, seconds", seconds, 60)
 
 
+def natural():
+    """Time rules as people write them against the interpreter."""
+    for name, (moves, position) in NATURAL.items():
+        cgt.grundy(moves, position, solver="compiled")
+        answers, (fast, slow) = zip(
+            *(timed(cgt.grundy, moves, position, solver=s) for s in ("compiled", "interpreted")),
+            strict=True,
+        )
+        assert answers[0] == answers[1]
+        report(f"{name}: compiled / interpreted", fast / slow, 1 / 20, f"{slow / fast:.0f} times")
+
+
 if __name__ == "__main__":
     Octal("0.6").grundy_sequence(50_000)  # Loads the compiled kernels.
     periods(PERIODS)
     officers()
     strip()
     cram()
+    natural()
     if "--slow" in sys.argv:
         periods(SLOW)

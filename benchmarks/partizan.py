@@ -61,6 +61,9 @@ def main():
     assert value == "-3/2"
     report("Domineering 5x6, seconds", seconds, 40)
     report("Domineering 5x6, MB", memory, 1000)
+    slow, value, _ = ours("cgt.value(Domineering('5x6'), solver='interpreted')")
+    assert value == "-3/2"
+    report("Domineering 5x6: default / interpreted", seconds / slow, 1)
 
 
 if __name__ == "__main__":

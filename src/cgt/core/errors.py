@@ -106,6 +106,12 @@ def cycle_error(path: Sequence[object], start: int, advice: str) -> CycleError:
     return CycleError(f"play can go round in a cycle: {' -> '.join(steps)}; {advice}", cycle)
 
 
+def grundy_cycle(path: Sequence[object], again: object) -> CycleError:
+    """Describe a ``path`` that can move back to ``again``, in a search for Grundy values."""
+    advice = "Grundy values need a game that always ends, so see cgt.loopy_grundy or cgt.solve"
+    return cycle_error(path, path.index(again), advice)
+
+
 def missing_extra(name: str) -> UnsupportedError:
     return UnsupportedError(
         f"this needs the '{name}' extra: from a clone, pip install \".[{name}]\""

@@ -6,13 +6,13 @@ import functools
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from cgt.core.analysis import Analysis
 from cgt.core.budget import Budget
 from cgt.core.errors import quote
 from cgt.core.partizan import is_partizan, rules_of_either
 from cgt.core.rules import MISSING
 from cgt.core.solution import Solution
-from cgt.solvers.closed_form import automatic_choice
+from cgt.solvers.closed_form import Choice, automatic_choice
+from cgt.solvers.compiled import Compiled
 from cgt.solvers.grundy.adaptive import AdaptiveValues
 from cgt.solvers.partizan.questions import Valuer
 from cgt.solvers.scoring import Scores
@@ -21,7 +21,8 @@ from cgt.values.short.value import value_of
 Getter: TypeAlias = Callable[[Any], object]
 Column: TypeAlias = str | Getter
 
-_OF_SOLUTIONS = ("outcome", "distance", "best_move", "winning_moves")
+_OF_MOVES = ("best_move", "winning_moves")
+_OF_SOLUTIONS = ("outcome", "distance", *_OF_MOVES)
 _OF_VALUES = ("value", "temperature", "mean", "outcome_class")
 COLUMNS = (*_OF_SOLUTIONS, "grundy", "margin", *_OF_VALUES)
 
@@ -33,6 +34,7 @@ class Columns:
         self._game, self._budget = game, budget
         self._rules = rules_of_either(game)
         self.show = self._rules.show
+        self._wanted: set[str] = set()
 
     def default(self) -> str:
         if is_partizan(self._game):
@@ -46,11 +48,26 @@ class Columns:
         if column not in known:
             raise ValueError(f"there is no column {quote(column)}; choose from {', '.join(known)}")
         answer = self._answer(column)
+        self._wanted.add(column)
         return lambda position: answer(self._rules.admit(position))
+
+    def solve_all(self, rows: list[Any]) -> None:
+        """Do for many rows at once whatever work is the cheaper for it, before they are read."""
+        wanted, admit = self._wanted, self._rules.admit
+        if "grundy" in wanted:
+            self._grundy.solve_all(map(admit, rows))
+        if wanted.intersection(_OF_VALUES):
+            self._valuer.solve_all(map(admit, rows))
+        if wanted.intersection(_OF_SOLUTIONS):
+            self._choice.solve_all(map(admit, rows))
+        if wanted.intersection(_OF_MOVES):
+            analysis = self._choice.analyse(admit(rows[0]))
+            if analysis.name == Compiled.name:
+                self._choice.solve_all(m for row in rows for m in analysis.legal_moves(admit(row)))
 
     def _answer(self, column: str) -> Getter:
         if column == "grundy":
-            return AdaptiveValues(self._rules, self._budget, self._rules.formula()).of
+            return self._grundy.of
         if column == "margin":
             return Scores(self._rules, self._budget).margin
         if column == "value":
@@ -59,14 +76,18 @@ class Columns:
             name = column.removesuffix("_class")
             return lambda position: getattr(value_of(self._valuer.form(position)), name)
         self._rules.require_winner()
-        return lambda position: getattr(Solution(self._analyse, position), column)
+        return lambda position: getattr(Solution(self._choice.analyse, position), column)
 
     @functools.cached_property
     def _valuer(self) -> Valuer:
         return Valuer.of(self._game, self._budget)
 
     @functools.cached_property
-    def _analyse(self) -> Callable[[Any], Analysis]:
+    def _grundy(self) -> AdaptiveValues:
+        return AdaptiveValues(self._rules, self._budget, self._rules.formula())
+
+    @functools.cached_property
+    def _choice(self) -> Choice:
         return automatic_choice(self._rules, self._budget, self._rules.formula())
 
 
@@ -90,6 +111,9 @@ class RulesetColumns:
 
     def default(self) -> str:
         return "value"
+
+    def solve_all(self, rows: list[Any]) -> None:
+        """Do nothing: each row is a game of its own."""
 
     def getter(self, column: Column) -> Getter:
         if callable(column):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import abc
 import numbers
 from collections.abc import Callable, Iterable
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, TypeVar
 
 import attrs
@@ -17,8 +18,10 @@ from cgt.core.outcome import Outcome
 from cgt.core.progress import ProgressOption
 from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
+from cgt.explore.look_ahead import look_ahead
 from cgt.solvers.grundy.adaptive import AdaptiveValues
 from cgt.solvers.grundy.sprague_grundy import GrundyAnalysis
+from cgt.solvers.policy import disagreements
 from cgt.solvers.selection import Search
 
 P = TypeVar("P")
@@ -56,7 +59,8 @@ def check(
 ) -> Counterexample | None:
     """Return the first position at which a formula disagrees with search, or ``None``.
 
-    Give exactly one of ``losing`` and ``grundy``. The game's own formula is not used.
+    Give exactly one of ``losing`` and ``grundy``. The game's own formula is not used. A long check
+    reads some way ahead in ``positions``, so as to solve many at once.
 
     >>> cgt.check(cgt.games.Subtraction([1, 3, 4]), range(100), losing=lambda n: n % 2 == 0)
     Counterexample(position=4, claimed=True, actual=False, move=0)
@@ -68,56 +72,80 @@ def check(
     if not callable(claim) or (losing is not None and grundy is not None):
         raise TypeError("give exactly one of losing= and grundy=, as a function of a position")
     rules, budget = rules_of(game), Budget(limits, progress)
-    done = 0
-
-    def checked() -> int:
-        return done
-
     with budget:
-        judge = (_judge_losing if grundy is None else _judge_grundy)(rules, budget)
-        for position in compress(positions, budget._ticks(checked)):
-            admitted = rules.admit(position)
-            try:
-                claimed = claim(position)
-            except Exception as error:
-                rules.explain(error, position)
-                raise
-            if (found := judge(admitted, claimed)) is not None:
-                return attrs.evolve(found, position=position)
-            done += 1
-        budget.check(done)
+        judge = (_LosingJudge if grundy is None else _GrundyJudge)(rules, budget)
+        coming = look_ahead(positions, lambda batch: judge.solve_all(map(rules.admit, batch)))
+        while True:
+            doubts, judged = disagreements(budget), list[Any]()
+            found = _first_wrong(judge, claim, coming, judged)
+            if disagreements(budget) == doubts:
+                return found
+            coming = chain(judged, coming)  # Machine code may have misjudged these.
+
+
+def _first_wrong(
+    judge: _Judge, claim: Callable[[Any], object], positions: Iterable[Any], judged: list[Any]
+) -> Counterexample | None:
+    rules, budget = judge.rules, judge.budget
+    for position in compress(positions, budget._ticks(judged.__len__)):
+        admitted = rules.admit(position)
+        try:
+            claimed = claim(position)
+        except Exception as error:
+            rules.explain(error, position)
+            raise
+        judged.append(position)
+        if (found := judge.refute(admitted, claimed)) is not None:
+            return attrs.evolve(found, position=position)
+    budget.check(len(judged))
     return None
 
 
-_Judge = Callable[[Any, Any], Counterexample | None]
+class _Judge(abc.ABC):
+    """Compares one kind of claim with search, and keeps its work from one position to the next."""
+
+    solve_all: Callable[[Iterable[Any]], None]
+
+    def __init__(self, rules: Rules, budget: Budget) -> None:
+        self.rules, self.budget = rules, budget
+
+    @abc.abstractmethod
+    def refute(self, position: Any, claimed: Any) -> Counterexample | None: ...
 
 
-def _judge_losing(rules: Rules, budget: Budget) -> _Judge:
-    search = Search(rules, budget, None)
+class _LosingJudge(_Judge):
+    """Judges whether a position is lost."""
 
-    def judge(position: Any, claimed: Any) -> Counterexample | None:
+    def __init__(self, rules: Rules, budget: Budget) -> None:
+        super().__init__(rules, budget)
+        self._search = Search(rules, budget, None)
+        self.solve_all = self._search.solve_all
+
+    def refute(self, position: Any, claimed: Any) -> Counterexample | None:
         if claimed is None or isinstance(claimed, Outcome):
             raise TypeError(f"losing({quote(position)}) returned {claimed!r}, not True or False")
-        solution: Solution[Any, Any] = Solution(search.analyse, position)
+        solution: Solution[Any, Any] = Solution(self._search.analyse, position)
         lost = solution.outcome is Outcome.LOSS
         if bool(claimed) == lost:
             return None
         return Counterexample(position, not lost, lost, None if lost else solution.best_move)
 
-    return judge
 
+class _GrundyJudge(_Judge):
+    """Judges a Grundy value."""
 
-def _judge_grundy(rules: Rules, budget: Budget) -> _Judge:
-    values = AdaptiveValues(rules, budget, None)
-    analysis = GrundyAnalysis(rules, budget, values)
+    def __init__(self, rules: Rules, budget: Budget) -> None:
+        super().__init__(rules, budget)
+        self._values = AdaptiveValues(rules, budget, None)
+        self.solve_all = self._values.solve_all
 
-    def judge(position: Any, claimed: Any) -> Counterexample | None:
+    def refute(self, position: Any, claimed: Any) -> Counterexample | None:
         if not isinstance(claimed, numbers.Integral):
             raise TypeError(f"grundy({quote(position)}) returned {quote(claimed)}, not an integer")
-        actual = values.of(position)
+        value_of = self._values.of
+        actual = value_of(position)
         if int(claimed) == actual:
             return None
-        moves = (move for move in analysis.legal_moves(position) if values.of(move) == claimed)
+        legal = GrundyAnalysis(self.rules, self.budget, self._values).legal_moves(position)
+        moves = (move for move in legal if value_of(move) == claimed)
         return Counterexample(position, int(claimed), actual, next(moves, None))
-
-    return judge

@@ -11,9 +11,11 @@ from cgt.core.budget import Budget
 from cgt.core.limits import Limits
 from cgt.core.progress import ProgressOption
 from cgt.core.rules import with_plain_integers
-from cgt.explore.columns import Column, Getter, columns_of
+from cgt.explore.columns import Column, Columns, Getter, RulesetColumns, columns_of
+from cgt.explore.look_ahead import look_ahead
 from cgt.explore.table import Table
 from cgt.solvers.partizan.questions import AnyGame
+from cgt.solvers.policy import disagreements
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -58,7 +60,7 @@ def table(
         rows: list[Any] = []
         rows += map(with_plain_integers, compress(positions, budget._ticks(rows.__len__)))
         if executor is None:
-            answers = _fill(getters, rows, budget)
+            answers = _fill(cells, getters, rows, budget)
         else:
             answers = _spread(
                 executor, functools.partial(_batch, game, named, limits), rows, budget
@@ -75,11 +77,19 @@ def _named(columns: Column | Iterable[Column]) -> list[tuple[str, Column]]:
     return list(zip(names, wanted, strict=True))
 
 
-def _fill(getters: dict[str, Getter], rows: list[Any], budget: Budget) -> list[dict[str, Any]]:
-    # The last position usually reaches the others, and one large search beats many small ones.
-    order = compress(rows[-1:] + rows[:-1], budget._ticks(rows.__len__))
-    answers = [{name: getter(row) for name, getter in getters.items()} for row in order]
-    return answers[1:] + answers[:1]
+def _fill(
+    cells: Columns | RulesetColumns, getters: dict[str, Getter], rows: list[Any], budget: Budget
+) -> list[dict[str, Any]]:
+    while True:
+        doubts = disagreements(budget)
+        # The last position usually reaches the others, and one large search beats many small ones.
+        order = look_ahead(rows[-1:] + rows[:-1], cells.solve_all)
+        answers = [
+            {name: getter(row) for name, getter in getters.items()}
+            for row in compress(order, budget._ticks(rows.__len__))
+        ]
+        if disagreements(budget) == doubts:  # Otherwise the earlier rows may be wrong.
+            return answers[1:] + answers[:1]
 
 
 def _batch(
@@ -87,7 +97,7 @@ def _batch(
 ) -> list[dict[str, Any]]:
     with Budget(limits) as budget:
         cells = columns_of(game, budget)
-        return _fill({name: cells.getter(one) for name, one in named}, rows, budget)
+        return _fill(cells, {name: cells.getter(one) for name, one in named}, rows, budget)
 
 
 def _spread(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from typing import Any, ClassVar, Protocol
 
 import attrs
 
@@ -56,20 +56,27 @@ def solve_automatically(game: Game[Any, Any], position: Any, budget: Budget) -> 
     rules = rules_of(game)
     with budget:
         solution: Solution[Any, Any]
-        solution = Solution(automatic_choice(rules, budget, rules.formula()), position)
+        solution = Solution(automatic_choice(rules, budget, rules.formula()).analyse, position)
         if solution.solver == ClosedForm.name:
             log.debug("using closed-form: the formula of %s covers the position", rules.name)
             budget.check(1)
         return solution
 
 
-def automatic_choice(
-    rules: Rules, budget: Budget, formula: Formula[Any, Any] | None
-) -> Callable[[Any], Analysis]:
+class Choice(Protocol):
+    """Picks an analysis for each position of one game, and keeps the work of each for the next."""
+
+    def analyse(self, position: Any) -> Analysis: ...
+
+    def solve_all(self, positions: Iterable[Any]) -> None:
+        """Solve many positions together, where that is quicker than asking for each in turn."""
+
+
+def automatic_choice(rules: Rules, budget: Budget, formula: Formula[Any, Any] | None) -> Choice:
     if formula is None:
         log.debug("closed-form declines: %s has no formula", rules.name)
-        return Search(rules, budget, None).analyse
-    return _FormulaAnalysis(rules, budget, formula).analyse
+        return Search(rules, budget, None)
+    return _FormulaAnalysis(rules, budget, formula)
 
 
 class _FormulaAnalysis(OutcomeOnlyAnalysis):
@@ -79,9 +86,18 @@ class _FormulaAnalysis(OutcomeOnlyAnalysis):
         super().__init__(rules, budget)
         self._formula = formula
         self._search = Search(rules, budget, formula)
+        self._has_gaps = False
 
     def analyse(self, position: Any) -> Analysis:
-        return self._search.analyse(position) if self.known_outcome(position) is None else self
+        if self.known_outcome(position) is not None:
+            return self
+        self._has_gaps = True
+        return self._search.analyse(position)
+
+    def solve_all(self, positions: Iterable[Any]) -> None:
+        """Search together for those of many positions that the formula leaves out."""
+        if self._has_gaps:
+            self._search.solve_all(one for one in positions if self.known_outcome(one) is None)
 
     def outcome(self, position: Any) -> Outcome:
         return self.known_outcome(position) or self._search.analyse(position).outcome(position)

@@ -17,10 +17,8 @@ from cgt.core.game import Game
 from cgt.core.limits import check_count
 from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
-from cgt.core.sums import parts_of
 from cgt.native.encoding.errors import Splits
-from cgt.solvers.grundy.adaptive import compiled_values
-from cgt.solvers.grundy.depth_first import GrundyValues
+from cgt.solvers.grundy.adaptive import AdaptiveValues
 from cgt.solvers.grundy.sprague_grundy import GrundyAnalysis
 from cgt.solvers.retrograde.escalating import EscalatingTable, strong_solver
 from cgt.solvers.retrograde.minimax import SumFound
@@ -72,9 +70,7 @@ class Compiled:
             except Splits:
                 if not self._takes_sums(rules):
                     raise
-                values = compiled_values(rules, budget)
-                for part in parts_of(key):
-                    values.prepare(part)
+                AdaptiveValues(rules, budget, None, "compiled").prepare(position)
         except UnsupportedError as error:
             return str(error)
         return None
@@ -96,7 +92,8 @@ class Compiled:
                 with contextlib.suppress(SumFound):
                     whole.outcome(position)
                     return whole
-                by_parts.append(_CompiledSums(rules, budget, _Values(rules, budget)))
+                values = AdaptiveValues(rules, budget, None, "compiled")
+                by_parts.append(_CompiledSums(rules, budget, values))
             return by_parts[0]
 
         with budget:
@@ -112,12 +109,3 @@ class Compiled:
 
 class _CompiledSums(GrundyAnalysis):
     name = Compiled.name
-
-
-class _Values(GrundyValues):
-    def __init__(self, rules: Rules, budget: Budget) -> None:
-        super().__init__(rules, budget, None)
-        self._compiled = compiled_values(rules, budget)
-
-    def _search(self, root: Any) -> int:
-        return self._compiled.value(root)

@@ -31,6 +31,12 @@ _MOVES_PER_SECOND = 600_000
 _SECONDS_BEFORE_WARNING = 2.0
 # One call may run several searches. They share its budget, and so give one warning between them.
 _WARNED: weakref.WeakSet[Budget] = weakref.WeakSet()
+_DISAGREEMENTS: weakref.WeakKeyDictionary[Budget, int] = weakref.WeakKeyDictionary()
+
+
+def disagreements(budget: Budget) -> int:
+    """Count the times that machine code was found wrong, which puts earlier answers in doubt."""
+    return _DISAGREEMENTS.get(budget, 0)
 
 
 def check_solver(solver: object) -> None:
@@ -107,6 +113,7 @@ class Escalation:
             return compiled()
         except Disagreement as error:
             _WARNED.add(self._budget)
+            _DISAGREEMENTS[self._budget] = disagreements(self._budget) + 1
             log.warning(
                 "%s. The compiled work is discarded, and the interpreter will answer. Unless the "
                 "rules give different moves each time that they are asked, this is a bug in cgt: "

@@ -19,6 +19,7 @@ from cgt.solvers.counting.path_counter import Mode, PathCounter
 from cgt.solvers.counting.path_counts import PathCounts, Step
 from cgt.solvers.grundy.adaptive import AdaptiveValues
 from cgt.solvers.grundy.generalized import Infinite, LoopyValues
+from cgt.solvers.policy import Engine
 from cgt.solvers.protocol import Solver
 from cgt.solvers.registry import BUILT_IN, find_solver
 
@@ -104,13 +105,14 @@ def grundy(
     game: GameLike[P, M],
     position: P | Sum[P] | Missing = MISSING,
     *,
+    solver: Engine = None,
     limits: Limits | None = None,
     progress: ProgressOption = None,
 ) -> int:
     """Return the Grundy value of a position: the size of the Nim heap that plays like it.
 
     The game's formula is used wherever it gives a value, and the rules are compiled if the search
-    proves large. The arguments are those of :func:`solve`.
+    proves large. Apart from ``solver``, the arguments are those of :func:`solve`.
 
     >>> def strip(n):
     ...     for left in range(n - 1):
@@ -118,6 +120,8 @@ def grundy(
     >>> cgt.grundy(strip, 16)
     5
 
+    :param solver: ``"compiled"`` or ``"interpreted"``, to force one way of running the rules.
+    :raises UnsupportedError: if ``solver`` is ``"compiled"`` and the rules do not compile.
     :raises CycleError: if play can go on for ever.
     :raises RulesError: if a player can move twice running, or play can end other than in a loss
         for the player to move.
@@ -126,7 +130,7 @@ def grundy(
     admitted = rules.admit(position)
     budget = Budget(limits, progress)
     with budget:
-        return AdaptiveValues(rules, budget, rules.formula()).of(admitted)
+        return AdaptiveValues(rules, budget, rules.formula(), solver).of(admitted)
 
 
 def loopy_grundy(

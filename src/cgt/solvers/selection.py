@@ -60,6 +60,8 @@ class Search:
                 self._unsplit.solve_all(one for one in positions if type(one) is not Sum)
             except SumFound:
                 self._splits = True
+        elif not self._cyclic:
+            self._values.solve_all(positions)
 
     @functools.cached_property
     def _loopy(self) -> LoopyAnalysis:
@@ -69,9 +71,11 @@ class Search:
     @functools.cached_property
     def by_parts(self) -> GrundyAnalysis:
         log.debug("using Grundy values: the game splits into sums")
-        return GrundyAnalysis(
-            self._rules, self._budget, AdaptiveValues(self._rules, self._budget, self._formula)
-        )
+        return GrundyAnalysis(self._rules, self._budget, self._values)
+
+    @functools.cached_property
+    def _values(self) -> AdaptiveValues:
+        return AdaptiveValues(self._rules, self._budget, self._formula)
 
     @functools.cached_property
     def _unsplit(self) -> Tabulated:

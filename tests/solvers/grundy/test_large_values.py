@@ -40,20 +40,22 @@ def lasker(heap):
     ],
     ids=["strip", "kayles", "lasker", "sheet"],
 )
+@pytest.mark.usefixtures("_compile_at_once")
 def test_rules_that_split_are_compiled(caplog, rules, known, positions):
     caplog.set_level(logging.DEBUG, "cgt")
     found = cgt.table(rules, positions, "grundy")["grundy"]
     assert found == cgt.table(known, positions, "grundy")["grundy"]
-    assert "compiling Grundy values" in caplog.text
+    assert "using compiled" in caplog.text
     assert "interpreting" not in caplog.text
+    assert "hashing" not in caplog.text
 
 
 def test_a_cycle_in_compiled_rules():
     def ring(n):
-        yield Sum((n + 1) % 400_000, -1) if n >= 0 else Sum()
+        yield Sum((n + 1) % 40_000, -1) if n >= 0 else Sum()
 
-    with pytest.raises(cgt.CycleError):
-        cgt.grundy(ring, 0)
+    with pytest.raises(cgt.CycleError, match="40,000 moves in all"):
+        cgt.grundy(ring, 0, solver="compiled")
 
 
 @given(st.data())

@@ -61,7 +61,7 @@ def _solve(lines: list[Line], budget: Budget) -> Iterator[list[Solution[Any, Any
     """Answer positions that have been checked already, sharing the work for each game."""
     for game, its_lines in itertools.groupby(lines, key=operator.itemgetter(0)):
         rules = rules_of(game)
-        analyse = automatic_choice(rules, budget, rules.formula())
+        analyse = automatic_choice(rules, budget, rules.formula()).analyse
         for _, positions in its_lines:
             yield [Solution(analyse, position) for position in positions]
 

@@ -3,94 +3,132 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from cgt.core.budget import Budget
-from cgt.core.errors import UnsupportedError
 from cgt.core.formula import Formula
+from cgt.core.mex import nim_sum
 from cgt.core.rules import Rules
-from cgt.core.sums import Sum
-from cgt.native.runtime import loading
+from cgt.core.sums import Sum, parts_of
+from cgt.native.grundy.traits import DEEPEST_BOARD, MOVES_BEFORE_GUESSING, is_on_heaps
 from cgt.solvers.grundy.depth_first import GrundyValues
 from cgt.solvers.grundy.nimber_search import NimberSearch
-from cgt.solvers.policy import log
+from cgt.solvers.policy import Engine, Escalation, Startup, log
 
 if TYPE_CHECKING:
-    from cgt.native.grundy.table import CompiledValues
+    from cgt.native.grundy.engine import CompiledValues
 
-# About what compiling costs, in moves of the interpreter: the first time, and once LLVM is loaded.
-_MANY_MOVES, _MANY_MOVES_WHEN_LOADED = 200_000, 20_000
-# Play on a board is short. A deeper game is one on heaps, where nearly every value is needed.
-_DEEPEST_BOARD = 64
+_STARTUP = Startup(per_question=2e-5)
 _SAMPLE = 200
 
 
-class _ProvedLarge(Exception):
-    pass
-
-
-def compiled_values(rules: Rules, budget: Budget) -> CompiledValues:
-    from cgt.native.grundy.table import CompiledValues
-
-    return CompiledValues(rules, budget)
+class _IsBoard(Exception):
+    """Stops the taking of plain mexes, so that the search by guesses can take over."""
 
 
 class AdaptiveValues(GrundyValues):
-    """Takes plain mexes at first, then changes to machine code or else to lazy search."""
+    """Takes plain mexes at first; then guesses, on a board that splits; then runs machine code."""
 
-    def __init__(self, rules: Rules, budget: Budget, formula: Formula[Any, Any] | None) -> None:
+    def __init__(
+        self, rules: Rules, budget: Budget, formula: Formula[Any, Any] | None, solver: Engine = None
+    ) -> None:
         super().__init__(rules, budget, formula)
-        self._faster: CompiledValues | NimberSearch | None = None
-        self._chosen = False
-        self._moves = 0
+        self._escalation = Escalation(budget, solver, _STARTUP, self._discard)
+        self._compiled: CompiledValues | None = None
+        self._from_machine: dict[Any, int] = {}
+        """The answers of machine code, kept apart so that they can be thrown away."""
+        self._guessing: NimberSearch | None = None
+        self._moves_to_choice: int | None = MOVES_BEFORE_GUESSING
         self._depth = 0
 
-    def _search(self, root: Any) -> int:
-        if self._faster is None:
-            self._began = self._budget._moves
-            try:
-                return super()._search(root)
-            except _ProvedLarge:
-                pass
-            finally:
-                self._moves += self._budget._moves - self._began
-        assert self._faster is not None
+    def of(self, position: Any) -> int:
+        total, unknown = self._look_up(position)
+        if not unknown:
+            return total
+        looked_in = self._from_machine
+        total ^= nim_sum(self._search_all(unknown))
+        return total if looked_in is self._from_machine else self.of(position)
+
+    def solve_all(self, positions: Iterable[Any]) -> None:
+        """Value many positions in one call of machine code, if that is in use, for :meth:`of`."""
+        if self._escalation.is_compiled:
+            self._search_all([key for one in positions for key in self._look_up(one)[1]])
+
+    def prepare(self, position: Any) -> None:
+        """Translate the rules for positions like this one, or raise ``UnsupportedError``."""
+        for key in parts_of(self._rules.key(position)):
+            self._engine().prepare(key)
+
+    def _look_up(self, position: Any) -> tuple[int, list[Any]]:
+        """Return the sum of the parts whose values need no search, and the keys of the others."""
+        total, unknown, part = 0, [], position
         try:
-            known = self._known(root)
-            return self._faster.value(root) if known is None else known
-        except UnsupportedError as error:
-            log.debug("interpreting Grundy values: %s", error)
-            self._faster = None
-        return super()._search(root)
+            for part in parts_of(position):
+                for key in parts_of(self._rules.key(part)):
+                    value = self._from_machine.get(key)
+                    if value is None and (value := self._known(key)) is None:
+                        unknown.append(key)
+                    else:
+                        total ^= value
+        except Exception as error:
+            self._rules.explain(error, part)
+            raise
+        return total, unknown
 
     def _known(self, key: Any) -> int | None:
         value = self._values.get(key)
         return self.by_formula(key) if value is None else value
 
-    def _watch(self, root: Any, depth: int) -> None:
-        self._depth = max(self._depth, depth)
-        many = (
-            _MANY_MOVES_WHEN_LOADED if loading.is_loaded("cgt.native.runtime.jit") else _MANY_MOVES
+    def _search_all(self, keys: list[Any]) -> list[int]:
+        if not keys:
+            return []
+        return self._escalation.run(
+            lambda: [self._interpret(key) for key in keys],
+            lambda: self._run_compiled(keys),
+            lambda: self._engine().prepare(keys[0]),
         )
-        if not self._chosen and self._moves + self._budget._moves - self._began > many:
-            self._chosen = True
-            self._faster = self._choose(root)
-            if self._faster is not None:
-                raise _ProvedLarge
 
-    def _choose(self, root: Any) -> CompiledValues | NimberSearch | None:
-        compiled = compiled_values(self._rules, self._budget)
-        try:
-            compiled.prepare(root)
-        except UnsupportedError as error:
-            log.debug("interpreting Grundy values: %s", error)
-        else:
-            log.debug("compiling Grundy values: the game has proved large")
-            return compiled
-        if self._depth > _DEEPEST_BOARD or not self._splits():
-            return None
-        log.debug("asking for Grundy values lazily: the game is large, short, and splits")
-        return NimberSearch(self._rules, self._budget, self._known)
+    def _engine(self) -> CompiledValues:
+        if self._compiled is None:
+            from cgt.native.grundy.engine import CompiledValues
+
+            self._compiled = CompiledValues(
+                self._rules, self._budget, self.formula, self.by_formula
+            )
+        return self._compiled
+
+    def _run_compiled(self, keys: list[Any]) -> list[int]:
+        values = self._engine().values(keys)
+        self._from_machine.update(zip(keys, values, strict=True))
+        return values
+
+    def _discard(self) -> None:
+        self._compiled, self._from_machine = None, {}
+
+    def _interpret(self, key: Any) -> int:
+        if self._guessing is None:
+            self._began = self._budget._moves
+            try:
+                return self._search(key)
+            except _IsBoard:
+                log.debug("guessing Grundy values: the game is large, short, and splits")
+                watch = self._escalation.watch
+                self._guessing = NimberSearch(self._rules, self._budget, self._known, watch)
+            finally:
+                if self._moves_to_choice is not None:
+                    self._moves_to_choice -= self._budget._moves - self._began
+        value = self._values[key] = self._guessing.value(key)
+        return value
+
+    def _watch(self, root: Any, depth: int) -> None:
+        self._escalation.watch()
+        self._depth, to_go = max(self._depth, depth), self._moves_to_choice
+        if to_go is not None and self._budget._moves - self._began > to_go:
+            self._moves_to_choice = None
+            is_short = self._depth <= DEEPEST_BOARD
+            if is_short and self._splits() and not is_on_heaps(self._rules, root):
+                raise _IsBoard
 
     def _splits(self) -> bool:
         latest = itertools.islice(reversed(self._values), _SAMPLE)

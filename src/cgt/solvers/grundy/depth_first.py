@@ -7,7 +7,7 @@ from itertools import compress
 from typing import Any
 
 from cgt.core.budget import Budget
-from cgt.core.errors import CycleError, RulesError, cycle_error, quote
+from cgt.core.errors import RulesError, grundy_cycle, quote
 from cgt.core.formula import Formula
 from cgt.core.mex import mex
 from cgt.core.rules import Rules
@@ -97,7 +97,8 @@ class GrundyValues:
                     ):
                         stack.append((position, moves, seen))
                         if move in entered:
-                            raise grundy_cycle([frame[0] for frame in stack], move)
+                            path = [at for at, _, _ in stack if type(at) is not Sum]
+                            raise grundy_cycle(path, move)
                         entered.add(move)
                         position, seen = move, set()
                         moves = compress(moves_of(move), ticks)
@@ -125,9 +126,3 @@ class GrundyValues:
     def _canonical_moves(self, position: Any) -> Iterator[Any]:
         key = self._rules.key
         return (key(move) for move in self._rules.normal_moves(position))
-
-
-def grundy_cycle(path: list[Any], again: Any) -> CycleError:
-    positions = [position for position in path if type(position) is not Sum]
-    advice = "Grundy values need a game that always ends, so see cgt.loopy_grundy or cgt.solve"
-    return cycle_error(positions, positions.index(again), advice)

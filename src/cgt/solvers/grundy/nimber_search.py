@@ -7,21 +7,24 @@ Cram, where the question is whether the position plus a Nim heap of n is lost.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sized
+from collections.abc import Callable
 from itertools import compress
 from typing import Any
 
 import attrs
 
 from cgt.core.budget import Budget
+from cgt.core.errors import grundy_cycle
 from cgt.core.recursion import Call, run
 from cgt.core.rules import Rules
 from cgt.core.sums import parts_of
-from cgt.solvers.grundy.depth_first import grundy_cycle
+from cgt.native.grundy.traits import weight
 
 
 @attrs.define(eq=False)
 class _Node:
+    """A canonical position, and what is known of its value."""
+
     position: Any
     weight: int
     value: int | None
@@ -31,31 +34,41 @@ class _Node:
     """The values that the position is known not to have, as a bit set."""
 
 
-def _weight(position: Any) -> int:
-    """Guess how much play is left in a board. This only decides what is tried first."""
-    if isinstance(position, int):
-        return position.bit_count()
-    return len(position) if isinstance(position, Sized) else 0
-
-
 class NimberSearch:
-    def __init__(self, rules: Rules, budget: Budget, known: Callable[[Any], int | None]) -> None:
+    """Finds values by guessing them in turn. ``known`` gives those that need no search.
+
+    ``watch`` is called now and then, and may stop the search by raising.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        budget: Budget,
+        known: Callable[[Any], int | None],
+        watch: Callable[[], None] = lambda: None,
+    ) -> None:
         self._rules = rules
         self._budget = budget
         self._known = known
+        self._watch = watch
         self._nodes: dict[Any, _Node] = {}
 
     def value(self, key: Any) -> int:
         before, self._expanded = len(self._nodes), 0
+
+        def found() -> int:
+            self._watch()
+            return len(self._nodes) - before
+
         self._path: dict[_Node, None] = {}
-        self._ticks = self._budget._ticks(lambda: len(self._nodes) - before, lambda: self._expanded)
+        self._ticks = self._budget._ticks(found, lambda: self._expanded)
         return run(self._value(self._node(key)))
 
     def _node(self, position: Any) -> _Node:
         node = self._nodes.get(position)
         if node is None:
             key = self._rules.key(position)
-            node = self._nodes.get(key) or _Node(key, _weight(key), self._known(key))
+            node = self._nodes.get(key) or _Node(key, weight(key), self._known(key))
             self._nodes[position] = self._nodes[key] = node
         return node
 

@@ -7,19 +7,20 @@ valued, and the others only if they prove to be no worse than all those before.
 
 from __future__ import annotations
 
+import contextlib
+import operator
+from collections.abc import Callable
 from itertools import compress
 from typing import Any, TypeAlias
 
 from cgt.core.budget import Budget
-from cgt.core.errors import RulesError, cycle_error, quote
-from cgt.core.partizan import Player, rules_for
+from cgt.core.errors import cycle_error
 from cgt.core.recursion import Call, run
-from cgt.core.sums import Sum
+from cgt.solvers.partizan.sources import LEFT, RIGHT, Node, Source
 from cgt.values.short.algebra import add, at_most, highest, lowest, make
 from cgt.values.short.arithmetic import negate
 from cgt.values.short.forms import ZERO, Form, options_of
 
-_LEFT, _RIGHT = 0, 1
 # A position with no more moves than this is valued outright. So are all those of a small game,
 # which leaves none of its cycles unseen.
 _FEW_MOVES = 10
@@ -28,146 +29,137 @@ _SMALL_GAME = 500
 # saves splitting and folding, and the latest are the ones that come again.
 _MOST_RECENT = 1 << 20
 
-
-class _ProvedLarge(Exception):
-    pass
-
-
-class _Node:
-    """A canonical position that does not split. Each pair is for Left and for Right."""
-
-    __slots__ = ("form", "key", "lead", "moves", "options", "size", "verdicts")
-
-    def __init__(self, key: Any, left: list[Any], right: list[Any]) -> None:
-        self.key = key
-        self.size, self.lead = len(left) + len(right), len(left) - len(right)
-        self.form: Form | None = None
-        self.moves: Any = [left, right]
-        self.options: Any = [None, None]
-        self.verdicts: Any = None
-        """The forms that it is, or is not, at most; and those that it is at least."""
-
-    def settle(self, form: Form) -> Form:
-        self.form, self.moves, self.options, self.verdicts = form, None, None, None
-        return form
+_Split: TypeAlias = tuple[Form, Node | None, Any]
+"""A position as the sum of a form and of its largest part, if that is not valued yet; and a guess
+at how good it is for Left, which only decides what is tried first."""
+_PROMISE, _AGE = operator.itemgetter(2), operator.attrgetter("age")
 
 
-_Split: TypeAlias = tuple[Form, _Node | None]
-"""A position as the sum of a form and of its largest part, if that is not valued yet."""
+class _NotSmall(Exception):
+    """Stops the valuing of every position, so that the search can begin again and pass some by."""
 
 
-def _promise(option: _Split) -> Any:
-    """Guess how good an option is for Left. This only decides what is tried first."""
-    known, node = option
+def _promise(known: Form, node: Node | None) -> Any:
     if type(known.left_stop) is not float or type(known.right_stop) is not float:
         return known.left_stop  # It may be too large to mix with floats.
     return known.left_stop + known.right_stop + (node.lead if node else 0)
 
 
-def _no_better(g: Form, bound: Form, side: int) -> bool:
-    return at_most(bound, g) if side else at_most(g, bound)
+def _recall(node: Node, bound: Form, side: int) -> bool | None:
+    """Tell whether a position is no better for one side than a form, if that needs no search."""
+    if node.form:
+        return at_most(bound, node.form) if side else at_most(node.form, bound)
+    if node.verdicts is None:
+        node.verdicts = {}, {}
+    verdicts: dict[Form, bool] = node.verdicts[side]
+    if bound in verdicts:
+        return verdicts[bound]
+    for other, verdict in verdicts.items():
+        # What is no better than a form is no better than any better one, and conversely.
+        if at_most(bound, other) if verdict == side else at_most(other, bound):
+            verdicts[bound] = verdict
+            return verdict
+    return None
 
 
-class PartizanValues:
-    def __init__(self, game: object, budget: Budget) -> None:
-        self.rules = {player: rules_for(game, player) for player in Player}
-        self._sides = list(self.rules.values())
+class FormSearch:
+    """Values positions over the nodes of a source, in which it keeps all that it finds out.
+
+    ``watch`` is called now and then, and may stop the search by raising.
+    """
+
+    def __init__(
+        self, source: Source, budget: Budget, watch: Callable[[], None] = lambda: None
+    ) -> None:
+        self._source = source
         self._budget = budget
-        self._nodes: dict[Any, _Node] = {}
+        self._watch = watch
         self._recent: dict[Any, _Split] = {}
-        self._path: dict[_Node, None] = {}
+        self._path: dict[Node, None] = {}
         self._is_small = True
 
-    def of(self, position: Any) -> Form:
-        before, self._steps = len(self._nodes), 0
-        self._ticks = self._budget._ticks(lambda: len(self._nodes) - before, lambda: self._steps)
-        try:
-            try:
-                form = self._search(position)
-            except _ProvedLarge:
-                form = self._search(position)
-        except Exception as error:
-            self._sides[_LEFT].explain(error, position)
-            raise
-        self._budget.check(len(self._nodes) - before)
+    def form(self, token: Any) -> Form:
+        """Return the canonical form of the position that the source gave this token for."""
+        nodes = self._source.nodes
+        before, self._steps = len(nodes), 0
+
+        def found() -> int:
+            self._watch()
+            return len(nodes) - before
+
+        self._ticks = self._budget._ticks(found, lambda: self._steps + len(nodes))
+        form = None
+        while form is None:
+            with contextlib.suppress(_NotSmall):
+                form = self._search(token)
+        self._budget.check(len(nodes) - before)
         return form
 
-    def _search(self, position: Any) -> Form:
+    def _search(self, token: Any) -> Form:
         self._path.clear()
-        known, node = self._recent.get(position) or run(self._split(position))
+        known, node, _ = self._recent.get(token) or run(self._split(token))
         return add(known, node.form or run(self._value(node))) if node else known
 
-    def _split(self, position: Any) -> Call[_Split]:
-        key = position if type(position) is Sum else self._sides[_LEFT].key(position)
-        if type(key) is Sum and position in key._parts:
-            if len(key) > 1:
-                raise RulesError(f"canonical({quote(position)}) is {quote(key)}, a sum of itself")
-            key = position
+    def _split(self, token: Any) -> Call[_Split]:
+        found = self._source.resolve(token, self._ticks)
         known, largest = ZERO, None
-        if type(key) is Sum:
-            for part in compress(key._parts, self._ticks):
-                form, node = self._recent.get(part) or (yield self._split(part))
+        if type(found) is Node:
+            if found.form or found.size <= _FEW_MOVES or self._is_small:
+                known = found.form or (yield self._value(found))
+            else:
+                largest = found
+        else:
+            for part in compress(found, self._ticks):  # type: ignore[arg-type]
+                form, node, _ = self._recent.get(part) or (yield self._split(part))
                 known = form if known is ZERO else add(known, form)
                 if node and not node.form and (largest is None or node.size > largest.size):
                     node, largest = largest, node
                 if node:
                     known = add(known, node.form or (yield self._value(node)))
-        else:
-            largest = self._nodes.get(key) or self._new_node(key)
-            if largest.form or largest.size <= _FEW_MOVES or self._is_small:
-                known, largest = largest.form or (yield self._value(largest)), None
-        split = self._recent[position] = known, largest
+        split = self._recent[token] = known, largest, _promise(known, largest)
         return split
 
-    def _new_node(self, key: Any) -> _Node:
-        self._steps += 1
-        if self._is_small and len(self._nodes) >= _SMALL_GAME:
-            self._is_small = False
-            raise _ProvedLarge
-        if len(self._recent) > _MOST_RECENT:
-            self._recent.clear()
-        left, right = self._sides
-        try:
-            lefts = list(compress(left.expand(key), self._ticks))  # type: ignore[arg-type]
-            rights = list(compress(right.expand(key), self._ticks))  # type: ignore[arg-type]
-        except Exception as error:
-            left.explain(error, key)
-            raise
-        node = self._nodes[key] = _Node(key, lefts, rights)
-        return node
-
-    def _enter(self, node: _Node) -> None:
+    def _enter(self, node: Node) -> None:
         if node in self._path:
-            path = [step.key for step in self._path]
-            raise cycle_error(path, path.index(node.key), "values need a game that always ends")
+            path = [self._source.position(step) for step in self._path]
+            start = list(self._path).index(node)
+            raise cycle_error(path, start, "values need a game that always ends")
+        if self._is_small and len(self._source.nodes) > _SMALL_GAME:
+            self._is_small = False
+            raise _NotSmall
         self._path[node] = None
         self._steps += 1
         next(self._ticks)
 
-    def _options(self, node: _Node, side: int) -> Call[list[_Split]]:
+    def _options(self, node: Node, side: int) -> Call[list[_Split]]:
         """Return one side's options, the most promising first."""
+        if len(self._recent) > _MOST_RECENT:
+            self._recent.clear()
         find, move, found = self._recent.get, None, dict[_Split, None]()
         try:
-            for move in node.moves[side]:
+            for move in self._source.moves(node, side):
                 found[find(move) or (yield from self._split(move))] = None
         except Exception as error:
-            self._sides[side].explain(error, node.key, move)
+            self._source.explain(error, node, side, move)
             raise
-        options = node.options[side] = sorted(found, key=_promise, reverse=side == _LEFT)
-        node.moves[side] = ()
+        options = node.options[side] = sorted(found, key=_PROMISE, reverse=side == LEFT)
+        if node.moves:
+            node.moves[side] = ()
         return options
 
-    def _value(self, node: _Node) -> Call[Form]:
+    def _value(self, node: Node) -> Call[Form]:
         self._enter(node)
-        left = yield from self._best(node, _LEFT)
-        right = yield from self._best(node, _RIGHT)
+        left = yield from self._best(node, LEFT)
+        right = yield from self._best(node, RIGHT)
         self._path.popitem()
         return node.settle(make(left, right))
 
-    def _best(self, node: _Node, side: int) -> Call[set[Form]]:
+    def _best(self, node: Node, side: int) -> Call[set[Form]]:
         """Return the forms of one side's options, leaving out some that are dominated."""
         best, waiting = set(), []
-        for known, rest in node.options[side] or (yield from self._options(node, side)):
+        if (options := node.options[side]) is None:
+            options = yield from self._options(node, side)
+        for known, rest, _ in options:
             if rest is None:
                 best.add(known)
             elif rest.form:
@@ -176,39 +168,42 @@ class PartizanValues:
                 waiting.append((known, rest))
         for known, rest in waiting:
             best = set(lowest(best) if side else highest(best))
-            for bound in () if rest.form else sorted(best, key=lambda form: form.age):
-                if (yield self._is_no_better(rest, add(bound, negate(known)), side)):
+            for bound in () if rest.form else sorted(best, key=_AGE):
+                shifted = bound if known is ZERO else add(bound, negate(known))
+                if (is_dominated := _recall(rest, shifted, side)) is None:
+                    is_dominated = yield self._is_no_better(rest, shifted, side)
+                if is_dominated:
                     break
             else:
                 best.add(add(known, rest.form or (yield self._value(rest))))
         return best
 
-    def _is_no_better(self, node: _Node, bound: Form, side: int) -> Call[bool]:
-        """Tell whether a position is no better for one side than a form is."""
-        if node.form:
-            return _no_better(node.form, bound, side)
-        node.verdicts = node.verdicts or ({}, {})
-        verdicts: dict[Form, bool] = node.verdicts[side]
-        if bound in verdicts:
-            return verdicts[bound]
-        for other, verdict in verdicts.items():
-            if _no_better(other, bound, side) if verdict else _no_better(bound, other, side):
-                verdicts[bound] = verdict
-                return verdict
+    def _is_no_better(self, node: Node, bound: Form, side: int) -> Call[bool]:
+        """Search for whether a position is no better for one side than a form is.
+
+        Ask :func:`_recall` first, which is far cheaper than starting a generator.
+        """
+        verdicts = node.verdicts[side]
         # It is better if that side wins the difference by moving first, in either part.
         self._enter(node)
-        wins, opponent = False, 1 - side
-        for known, rest in node.options[side] or (yield from self._options(node, side)):
+        opponent = 1 - side
+        wins: bool | None = False
+        if (options := node.options[side]) is None:
+            options = yield from self._options(node, side)
+        for known, rest, _ in options:
             if rest is None:
-                wins = _no_better(known, bound, opponent)
+                wins = at_most(known, bound) if side else at_most(bound, known)
             else:
                 shifted = bound if known is ZERO else add(bound, negate(known))
-                wins = yield self._is_no_better(rest, shifted, opponent)
+                if (wins := _recall(rest, shifted, opponent)) is None:
+                    wins = yield self._is_no_better(rest, shifted, opponent)
             if wins:
                 break
         self._path.popitem()
         for option in () if wins else options_of(bound)[opponent]:
-            if wins := (yield self._is_no_better(node, option, opponent)):
+            if (wins := _recall(node, option, opponent)) is None:
+                wins = yield self._is_no_better(node, option, opponent)
+            if wins:
                 break
         verdicts[bound] = not wins
         return not wins

@@ -17,7 +17,8 @@ from cgt.core.progress import ProgressOption
 from cgt.core.rules import MISSING, Missing, Rules, rules_of
 from cgt.core.sums import Sum
 from cgt.solvers.grundy.adaptive import AdaptiveValues
-from cgt.solvers.partizan.canonical_forms import PartizanValues
+from cgt.solvers.partizan.adaptive import PartizanValues
+from cgt.solvers.policy import Engine
 from cgt.values.short.algebra import at_most, highest, total
 from cgt.values.short.arithmetic import negate
 from cgt.values.short.forms import Form, options_of, symbolic
@@ -34,15 +35,21 @@ class Valuer:
     rules: dict[Player, Rules]
     form: Callable[[Any], Form]
     budget: Budget
+    solve_all: Callable[[Iterable[Any]], None]
+    """Does at once whatever work is the cheaper for it, before many positions are asked about."""
 
     @staticmethod
-    def of(game: Any, budget: Budget) -> Valuer:
+    def of(game: Any, budget: Budget, solver: Engine = None) -> Valuer:
         if is_partizan(game):
-            values = PartizanValues(game, budget)
-            return Valuer(values.rules, values.of, budget)
+            values = PartizanValues(game, budget, solver)
+            return Valuer(values.rules, values.of, budget, values.solve_all)
         rules = rules_of(game)
-        grundy = AdaptiveValues(rules, budget, rules.formula()).of
-        return Valuer(dict.fromkeys(Player, rules), lambda p: symbolic(0, 0, grundy(p)), budget)
+        grundy = AdaptiveValues(rules, budget, rules.formula(), solver)
+
+        def nimber(position: Any) -> Form:
+            return symbolic(0, 0, grundy.of(position))
+
+        return Valuer(dict.fromkeys(Player, rules), nimber, budget, grundy.solve_all)
 
     def admit(self, position: Any) -> Any:
         return self.rules[Player.LEFT].admit(position)
@@ -59,6 +66,7 @@ def value(
     game: AnyGame[P],
     position: P | Sum[P] | Missing = MISSING,
     *,
+    solver: Engine = None,
     limits: Limits | None = None,
     progress: ProgressOption = None,
 ) -> Value:
@@ -67,11 +75,18 @@ def value(
     >>> cgt.value(cgt.games.Domineering("...|...")), cgt.value(cgt.games.Nim(), (1, 2))
     ({2|-1/2}, *3)
 
+    :param game: a :class:`PartizanGame`, or any game that :func:`grundy` takes.
+    :param position: the position to value; by default, the game's ``start()``.
+    :param solver: ``"compiled"`` or ``"interpreted"``, to force one way of running the rules. By
+        default they are compiled once the search proves large.
+    :param limits: bounds on the work.
+    :param progress: ``True`` for a bar, or a function that takes a :class:`Progress`.
+    :raises UnsupportedError: if ``solver`` is ``"compiled"`` and the rules do not compile.
     :raises CycleError: if moves can go on for ever, even by one player alone. In a game of more
         than 500 positions, a cycle may go unseen behind a move that is proved to be dominated.
     """
     with Budget(limits, progress) as budget:
-        valuer = Valuer.of(game, budget)
+        valuer = Valuer.of(game, budget, solver)
         return value_of(valuer.form(valuer.admit(position)))
 
 

@@ -1,0 +1,69 @@
+"""What the search for Grundy values asks of the rules. It is compiled together with them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import attrs
+
+from cgt.compiler import PLAYING, each_move
+from cgt.core.outcome import LOST
+from cgt.core.sums import Sum, parts_of
+from cgt.native.encoding.questions import ending_of, keeps_turn, key_of
+from cgt.native.grundy.traits import weight
+
+LARGEST_VALUE = (1 << 60) - 1
+WEIGHT_SHIFT = 32
+"""A row's note is the weight of its part, shifted up by this, plus how many parts its move has."""
+
+
+@attrs.frozen
+class Parts:
+    """Lists each move as a row for each of its canonical parts. The empty sum has one row too.
+
+    Its ending is a position's Grundy value, where that is known without looking at the moves.
+    """
+
+    hook: Callable[[Any], Any]
+    result: Callable[[Any], Any] | None
+    player: Callable[[Any], Any] | None
+    canonical: Callable[[Any], Any] | None
+    formula: Callable[[Any], int | None] | None
+    ordered: bool = False
+
+    def ending(self, position: Any) -> int:
+        value = None if self.formula is None else self.formula(position)
+        if value is not None:
+            if not (isinstance(value, int) and 0 <= value <= LARGEST_VALUE):
+                raise ValueError("the formula gives a value that does not fit in a machine word")
+            return int(value)
+        ending = ending_of(position, self.result)
+        if ending == PLAYING:
+            return ending
+        if ending != LOST:
+            raise ValueError("play ends other than in a loss for the player to move")
+        return 0
+
+    def moves(self, position: Any) -> Iterable[Any]:
+        return each_move(self.hook, position)
+
+    def rows(self, position: Any, move: Any) -> Iterator[tuple[Any, int]]:
+        if type(move) is not Sum and keeps_turn(position, move, self.player):
+            raise ValueError("a move keeps the turn")
+        key = self._key(move)
+        if type(key) is Sum:
+            parts = parts_of(key)
+            if not parts:
+                yield position, 0
+            for part in parts:
+                yield part, weight(part) << WEIGHT_SHIFT | len(parts)
+        else:
+            yield key, weight(key) << WEIGHT_SHIFT | 1
+
+    def _key(self, move: Any) -> Any:
+        if self.canonical is None:
+            return move
+        if type(move) is Sum:
+            return Sum(*[key_of(part, self.canonical) for part in parts_of(move)])
+        return key_of(move, self.canonical)
