@@ -28,7 +28,7 @@ from cgt.solvers.counting.path_counts import PathCounts
 from cgt.solvers.grundy.generalized import Infinite
 from cgt.solvers.heaps.periods import find_period
 from cgt.solvers.questions import count_paths, grundy, loopy_grundy, solve
-from cgt.solvers.scoring import Margin, margin
+from cgt.solvers.scoring.margins import Margin, margin
 
 __version__ = "0.1.0"
 

@@ -67,6 +67,7 @@ MOVED = {
     "cgt.solvers.path_counter": "cgt.solvers.counting.path_counter",
     "cgt.solvers.path_counts": "cgt.solvers.counting.path_counts",
     "cgt.solvers.periods": "cgt.solvers.heaps.periods",
+    "cgt.solvers.scoring": "cgt.solvers.scoring.margins",
     "cgt.solvers.sprague_grundy": "cgt.solvers.grundy.sprague_grundy",
     "cgt.solvers.take_and_break": "cgt.solvers.heaps.take_and_break",
     "cgt.values.forms": "cgt.values.short.forms",

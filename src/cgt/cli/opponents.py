@@ -9,7 +9,7 @@ from cgt.core.budget import Budget
 from cgt.core.outcome import OPPOSITE, Outcome
 from cgt.core.rules import Rules
 from cgt.core.solution import Solution
-from cgt.solvers.scoring import Scores
+from cgt.solvers.scoring.margins import Scores
 
 _ENDINGS = {Outcome.WIN: "You win.", Outcome.LOSS: "You lose.", Outcome.DRAW: "It is a draw."}
 

@@ -15,7 +15,7 @@ from cgt.solvers.closed_form import Choice, automatic_choice
 from cgt.solvers.compiled import Compiled
 from cgt.solvers.grundy.adaptive import AdaptiveValues
 from cgt.solvers.partizan.questions import Valuer
-from cgt.solvers.scoring import Scores
+from cgt.solvers.scoring.margins import Scores
 from cgt.values.short.value import value_of
 
 Getter: TypeAlias = Callable[[Any], object]

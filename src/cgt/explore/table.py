@@ -12,7 +12,7 @@ from cgt.core.outcome import Outcome, OutcomeClass
 from cgt.core.plain import plain
 from cgt.explore import markup
 from cgt.explore.markup import Cell, Sheet
-from cgt.solvers.scoring import Margin
+from cgt.solvers.scoring.margins import Margin
 from cgt.values.short.value import Value
 
 

@@ -170,13 +170,14 @@ def count_paths(
     max_length: int | None = None,
     key: Callable[[Any, int], Hashable] | None = None,
     visit: Callable[[Step], object] | None = None,
+    solver: Engine = None,
     limits: Limits | None = None,
     progress: ProgressOption = None,
 ) -> PathCounts:
     """Count the plays of a game, by winner and by length.
 
     This is short for :func:`solve` with a :class:`~cgt.solvers.PathCounter`, which explains
-    ``mode``, ``max_length``, ``key`` and ``visit``.
+    ``mode``, ``max_length``, ``key``, ``visit`` and ``solver``.
 
     >>> counts = cgt.count_paths(cgt.games.TicTacToe())
     >>> counts.total, counts.first, counts.second, counts.draws
@@ -184,6 +185,8 @@ def count_paths(
 
     :raises CycleError: if every play is to be counted, play can go on for ever, and there is no
         ``max_length``.
+    :raises UnsupportedError: if ``"compiled"`` is forced, and the rules do not compile or there is
+        a ``visit``.
     """
-    counter = PathCounter(mode, max_length=max_length, key=key, visit=visit)
+    counter = PathCounter(mode, max_length=max_length, key=key, visit=visit, solver=solver)
     return solve(game, position, solver=counter, limits=limits, progress=progress)

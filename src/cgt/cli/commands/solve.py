@@ -20,7 +20,7 @@ from cgt.core.solution import Solution
 from cgt.solvers.compiled import Compiled
 from cgt.solvers.questions import solve
 from cgt.solvers.saved import save
-from cgt.solvers.scoring import Margin, margin
+from cgt.solvers.scoring.margins import Margin, margin
 
 SUMMARY = "say who wins a position of any game, and by which moves"
 # A huge heap can have more winning moves than could ever be listed.

@@ -12,6 +12,7 @@ from cgt.core.outcome import Outcome
 from cgt.core.progress import ProgressOption
 from cgt.games.toolkit.checks import check_numbers, check_parameter
 from cgt.solvers.counting.path_counts import PathCounts, Step
+from cgt.solvers.policy import Engine
 from cgt.solvers.questions import count_paths
 
 Hands = tuple[int, int, int, int]
@@ -67,6 +68,7 @@ class HandGame(Game[Hands]):
         position: Hands | None = None,
         *,
         visit: Callable[[Step], object] | None = None,
+        solver: Engine = None,
         limits: Limits | None = None,
         progress: ProgressOption = None,
     ) -> PathCounts:
@@ -85,6 +87,7 @@ class HandGame(Game[Hands]):
             mode="first-visit",
             key=in_seat_order,
             visit=visit,
+            solver=solver,
             limits=limits,
             progress=progress,
         )

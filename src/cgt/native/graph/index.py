@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -95,7 +95,10 @@ class Index:
 
     def sample(self, start: int, stop: int) -> Array:
         """Return the rows of some ids that are spread over a range."""
-        keys = self.keys[start : stop : 1 + (stop - start) // _SAMPLE].copy()
+        return self.rows_of(range(start, stop, 1 + (stop - start) // _SAMPLE))
+
+    def rows_of(self, ids: Sequence[int]) -> Array:
+        keys = self.keys[np.array(ids, np.int64)]
         rows = np.empty((len(keys), self._lanes), np.uint64)
         unpack(self.layout, keys, 0, len(keys), rows)
         return rows

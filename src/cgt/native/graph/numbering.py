@@ -17,6 +17,7 @@ from cgt.native.encoding.kernels import Batch, Machine, run_rules
 from cgt.native.encoding.packing import Layout, pack, unpack
 from cgt.native.graph.index import Index
 from cgt.native.graph.kernels import locate
+from cgt.native.runtime import arrays
 from cgt.native.runtime.arrays import Array
 from cgt.native.runtime.kernel import kernel
 
@@ -68,7 +69,7 @@ class Numbering:
     """The positions of one game by number. The numbers last when the keys change their form."""
 
     def __init__(self, compiled: CompiledRules, budget: Budget) -> None:
-        self._compiled = compiled
+        self._compiled, self._budget = compiled, budget
         self._index = Index(compiled.codec.lanes, budget)
         self._counters = np.zeros(4, np.int64)
         compiled.on_rekey = self._index.rekey
@@ -97,6 +98,13 @@ class Numbering:
 
     def positions(self, start: int, stop: int) -> list[Any]:
         return [self._compiled.decode(row) for row in self._index.rows(start, stop)]
+
+    def positions_of(self, numbers: Sequence[int]) -> list[Any]:
+        """Return the positions with these numbers, which may be very many."""
+        found: list[Any] = []
+        for start, stop in arrays.chunks(self._budget, len(numbers), _RECENT):
+            found += map(self._compiled.decode, self._index.rows_of(numbers[start:stop]))
+        return found
 
     def position(self, number: int) -> Any:
         return self.positions(number, number + 1)[0]

@@ -10,12 +10,14 @@ from typing import Any, ClassVar, Literal, TypeAlias
 import attrs
 
 from cgt.core.budget import Budget
-from cgt.core.errors import cycle_error, quote
+from cgt.core.errors import UnsupportedError, cycle_error, quote
 from cgt.core.game import Game
 from cgt.core.outcome import Outcome
 from cgt.core.rules import Rules, rules_of
+from cgt.solvers.counting.compiled import CompiledPlyCount, CompiledSweep
 from cgt.solvers.counting.path_counts import PathCounts, Step, Tally
 from cgt.solvers.counting.ply_counter import ENDLESS_PLAYS, count_by_ply
+from cgt.solvers.policy import Engine, Escalation, check_solver
 
 Mode: TypeAlias = Literal["all", "simple", "first-visit"]
 
@@ -43,8 +45,12 @@ class PathCounter:
     Seat 0 moves first. Mode ``"all"`` has no use for it."""
     visit: Callable[[Step], object] | None = attrs.field(default=None, kw_only=True)
     """Called with each :class:`Step`, depth first. It makes mode ``"all"`` walk every play."""
+    solver: Engine = attrs.field(default=None, kw_only=True)
+    """``"compiled"`` or ``"interpreted"``, to force an engine. By default the rules and ``key`` are
+    compiled if the count proves long. Only the interpreter can call ``visit``."""
 
     def __attrs_post_init__(self) -> None:
+        check_solver(self.solver)
         if self.mode not in typing.get_args(Mode):
             modes = ", ".join(repr(mode) for mode in typing.get_args(Mode))
             raise ValueError(f"mode must be one of {modes}, not {quote(self.mode)}")
@@ -53,28 +59,53 @@ class PathCounter:
             raise ValueError(f"max_length must be an integer, 0 or more, not {quote(length)}")
 
     def refusal(self, game: Game[Any, Any], position: Any, /) -> str | None:
-        """Return ``None``: it takes every game."""
+        """Return ``None``, since it takes every game, unless machine code is to call ``visit``."""
+        if self.solver == "compiled" and self.visit is not None:
+            return "visit= needs the interpreter, so it cannot go with solver='compiled'"
         return None
 
     def solve(self, game: Game[Any, Any], position: Any, budget: Budget, /) -> PathCounts:
         """Return the counts."""
-        with budget:
+        if (refusal := self.refusal(game, position)) is not None:
+            raise UnsupportedError(refusal)
+        rules, length = rules_of(game), self.max_length
+        escalation = Escalation(budget, self.solver if self.visit is None else "interpreted")
+
+        def interpret() -> PathCounts:
             if self.mode == "all" and self.visit is None:
-                return count_by_ply(rules_of(game), position, self.max_length, budget)
-            return _Sweep(self, rules_of(game), budget).run(position)
+                return count_by_ply(rules, position, length, budget, escalation.watch)
+            return _Sweep(self, rules, budget, escalation.watch).run(position)
+
+        compiled: CompiledPlyCount | CompiledSweep
+        if self.mode == "all":
+            compiled = CompiledPlyCount(rules, position, length, budget)
+        else:
+            lifts = self.mode == "simple"
+            compiled = CompiledSweep(rules, position, length, budget, self.key, lifts_marks=lifts)
+        with budget:
+            return escalation.run(interpret, compiled.run, compiled.prepare)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return attrs.asdict(self, recurse=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        PathCounter.__init__(self, **state)  # A pickle of version 0.1.0 has no solver.
 
 
 class _Sweep:
     """One depth-first walk. The modes differ only in what a mark means, and when it is lifted."""
 
-    def __init__(self, counter: PathCounter, rules: Rules, budget: Budget) -> None:
+    def __init__(
+        self, counter: PathCounter, rules: Rules, budget: Budget, watch: Callable[[], None]
+    ) -> None:
         self._counter = counter
+        self._watch = watch
         self._rules = rules
         self._budget = budget
         self._tally = Tally()
         self._marks: set[Hashable] = set()
         self._entered = 0
-        self._ticks = budget._ticks(lambda: self._entered, lambda: self._entered)
+        self._ticks = budget._ticks(self._positions, lambda: self._entered)
         self._stack: list[tuple[Any, int, Hashable, Iterator[Any]]] = []
 
     def run(self, root: Any) -> PathCounts:
@@ -105,6 +136,10 @@ class _Sweep:
             raise
         self._budget.check(self._entered)
         return self._tally.counts()
+
+    def _positions(self) -> int:
+        self._watch()
+        return self._entered
 
     def _enter(self, position: Any, seat: int, mark: Hashable) -> bool:
         """Count the position if play ends there; tell whether it is to be walked on from."""

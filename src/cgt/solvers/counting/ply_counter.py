@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import compress
 from typing import Any
 
@@ -16,11 +17,18 @@ from cgt.solvers.listing import Listing
 ENDLESS_PLAYS = "there is no end of plays to count, so give max_length or use mode='simple'"
 
 
-def count_by_ply(rules: Rules, root: Any, max_length: int | None, budget: Budget) -> PathCounts:
-    graph, tally = _Graph(rules, root, budget), Tally()
+def count_by_ply(
+    rules: Rules, root: Any, max_length: int | None, budget: Budget, watch: Callable[[], None]
+) -> PathCounts:
+    graph, tally = _Graph(rules, root, budget, watch), Tally()
+
+    def positions() -> int:
+        watch()
+        return len(graph.positions)
+
     if max_length is None:
         graph.require_acyclic()
-    ticks = budget._ticks(graph.positions.__len__)
+    ticks = budget._ticks(positions)
     # A state is twice a position's number, plus the seat to move.
     plays, length = {0: 1}, 0
     while plays and (max_length is None or length <= max_length):
@@ -41,10 +49,10 @@ def count_by_ply(rules: Rules, root: Any, max_length: int | None, budget: Budget
 class _Graph:
     """The canonical positions, numbered as they are met, and expanded when first asked about."""
 
-    def __init__(self, rules: Rules, root: Any, budget: Budget) -> None:
+    def __init__(self, rules: Rules, root: Any, budget: Budget, watch: Callable[[], None]) -> None:
         key = rules.key(root)
         rules.require_hashable(root, key)
-        self._listing = Listing(rules, budget, key, reverse=False)
+        self._listing = Listing(rules, budget, key, reverse=False, watch=watch)
         self.positions = self._listing.positions
 
     def links(self, node: int) -> Outcome | list[int]:
