@@ -198,7 +198,7 @@ def to_tuple(cx: Context, iterable: Value = EMPTY, /) -> Value:
     if (items := fixed_items(cx, iterable, _LONGEST_UNROLLED)) is not None:
         return cx.compound(items)
     if not isinstance(transient(iterable), Stream):
-        word = cx.run(sequences.copy_as, items_of(cx, iterable), w.TUPLE)
+        word = cx.run(sequences.as_tuple, items_of(cx, iterable))
         return Object(word, ObjectType(t.TUPLES, item_type(cx, iterable)))
     site = cx.new_site()
     if not cx.assumptions.knows(VARIES, site):

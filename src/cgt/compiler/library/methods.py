@@ -40,6 +40,11 @@ def _copy(cx: Context, container: Value, /) -> Value:
     return like(cx, cx.run(containers.copy, box(cx, container), catchable=False), container)
 
 
+def _pop(cx: Context, container: Value, /, *arguments: Value) -> Value:
+    function = containers.pop if arguments else containers.pop_last
+    return call_routine(cx, function, [container, *arguments], {})
+
+
 def _named(module: Any, names: str) -> dict[str, Any]:
     return {name: getattr(module, name) for name in names.split()}
 
@@ -50,6 +55,7 @@ METHODS: dict[str, Any] = {
     "copy": Intrinsic(_copy),
     "format": Intrinsic(formatting.format_method),
     "get": Intrinsic(_get),
+    "pop": Intrinsic(_pop),
     "items": _view(True, True),
     "keys": _view(True, False),
     "values": _view(False, True),
@@ -57,7 +63,7 @@ METHODS: dict[str, Any] = {
     "casefold": text.lower,
     "isdecimal": text.isdigit,
     "isnumeric": text.isdigit,
-    **_named(containers, "clear count index pop remove"),
+    **_named(containers, "clear count index remove"),
     **_named(sequences, "append appendleft insert popleft reverse rotate"),
     **_named(folds, "extend extendleft sort update subtract most_common elements"),
     **_named(folds, "union intersection difference"),

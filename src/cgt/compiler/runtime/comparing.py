@@ -1,8 +1,11 @@
 """Equality, order and hashing, and the look-up in a set or a dict that they depend on.
 
-A set or a dict keeps its keys in the order in which they came, and a 64-bit Bloom filter that rules
-out most absent keys at once. A small one is then scanned. A large one that is searched often gets
-a hash table of its keys' places.
+A set or a dict keeps its keys in the order in which they came, and four masks of 64 bits. The
+commonest keys each have a bit of their own there: the integers from 0 to 63, the squares of an 8 by
+8 board, and letters. The fourth mask is a Bloom filter for all the rest. To find where a key is, a
+small table is scanned, and a large one that is searched often gets a hash table of its keys' places.
+
+The low byte of a hash is the number of the key's bit.
 """
 
 from __future__ import annotations
@@ -13,13 +16,31 @@ from cgt.compiler.runtime.words import Box, fields, inline, items, recursive
 
 _LONGEST_SCAN = 16
 _SCANS_BEFORE_INDEX = 3
+_SHARED_BITS = 192
+_CORNER = w.PAIR_BIAS << w.PAIR_FIRST | w.PAIR_BIAS << w.PAIR_SECOND | w.PAIR
+_ON_BOARD = 7 << w.PAIR_FIRST | 7 << w.PAIR_SECOND
 
 
 @inline
 def equal(a: Box, b: Box, depth: int = 0) -> bool:
     if o.is_pointer(a) | o.is_pointer(b):
-        return _equal_objects(a, b, depth)
+        return _equal_pointers(a, b, depth)
     return not (a ^ b) & ~w.FLAVOUR
+
+
+def _equal_pointers(a: Box, b: Box, depth: int) -> bool:
+    """Settle the usual case, of two strings or flat tuples, before the general one."""
+    if o.is_pointer(a) & o.is_pointer(b) and o.header(a) == o.header(b) <= w.LIST:
+        if o.length(a) != o.length(b):
+            return False
+        for index in range(o.length(a)):
+            x, y = o.item(a, index), o.item(b, index)
+            if o.is_pointer(x) | o.is_pointer(y):
+                return _equal_objects(a, b, depth)
+            if (x ^ y) & ~w.FLAVOUR:
+                return False
+        return True
+    return _equal_objects(a, b, depth)
 
 
 @inline
@@ -70,7 +91,7 @@ def _agrees(a: Box, b: Box, default: Box, depth: int) -> bool:
 
 def is_subset(a: Box, b: Box) -> bool:
     for index in range(o.length(a)):
-        if find(b, o.item(a, index)) < 0:
+        if not has(b, o.item(a, index)):
             return False
     return True
 
@@ -158,10 +179,19 @@ def mix(word: int) -> int:
 
 
 @inline
+def _hash_word(word: int) -> int:
+    if word & ~_ON_BOARD == _CORNER:
+        return 64 | word >> w.PAIR_FIRST - 3 & 56 | word >> w.PAIR_SECOND & 7
+    if not word & ~(63 << 4 | w.FLAVOUR):
+        return word >> 4
+    if word & ~(63 << 6) == 64 << 6 | w.CHARACTER:
+        return 64 + (word >> 6)
+    return mix(word & ~w.FLAVOUR) | _SHARED_BITS
+
+
+@inline
 def hash_of(value: Box, depth: int = 0) -> int:
-    if o.is_pointer(value):
-        return _hash_object(value, depth)
-    return mix(value & ~w.FLAVOUR)
+    return _hash_object(value, depth) if o.is_pointer(value) else _hash_word(value)
 
 
 @recursive
@@ -169,24 +199,23 @@ def _hash_object(value: Box, depth: int) -> int:
     _require_transparent(value, depth)
     kind, count = o.kind(value), o.length(value)
     if kind > w.RECORD or o.header(value) & w.BY_IDENTITY:
-        return mix(value)
+        return mix(value) | _SHARED_BITS
     if kind == w.LIST or kind == w.DEQUE or w.SET <= kind <= w.SUM:
         raise TypeError("a list, a set or a dict is used as a key")
     if o.header(value) & w.UNHASHABLE:
         raise TypeError("an unhashable object is used as a key")
     # A named tuple or an enum member may equal an immediate word, and then needs its hash.
     if kind == w.STR and count == 1:
-        return mix(o.item(value, 0))
+        return _hash_word(o.item(value, 0))
     if kind == w.TUPLE and count == 2:
         a, b = o.item(value, 0) & ~w.FLAVOUR, o.item(value, 1) & ~w.FLAVOUR
         if o.is_half(a) and o.is_half(b):
-            return mix(o.pair(a >> 4, b >> 4))
+            return _hash_word(o.pair(a >> 4, b >> 4))
     code = count
     for index in range(count):
-        code = hash_of(o.item(value, index), depth + 1) + (
-            code if kind == w.FROZENSET else code * 31
-        )
-    return mix(code)
+        own = hash_of(o.item(value, index), depth + 1)
+        code = code + mix(own) if kind == w.FROZENSET else code * 1000003 + own
+    return mix(code) | _SHARED_BITS
 
 
 @inline
@@ -196,17 +225,36 @@ def value_at(table: Box, place: int) -> Box:
 
 
 @inline
-def bloom_bit(code: int) -> int:
-    return 1 << (code >> 26)
+def is_marked(table: Box, code: int) -> bool:
+    return bool(fields[(table >> 6) + w.MASKS + (code >> 6 & 3)] >> (code & 63) & 1)
+
+
+@inline
+def mark(table: Box, code: int) -> None:
+    fields[(table >> 6) + w.MASKS + (code >> 6 & 3)] |= 1 << (code & 63)
+
+
+@inline
+def unmark(table: Box, code: int) -> None:
+    if code < _SHARED_BITS:
+        fields[(table >> 6) + w.MASKS + (code >> 6)] &= ~(1 << (code & 63))
+
+
+@inline
+def holds(table: Box, key: Box, code: int) -> bool:
+    return is_marked(table, code) and (code < _SHARED_BITS or search(table, key, code) >= 0)
+
+
+@inline
+def has(table: Box, key: Box) -> bool:
+    return holds(table, key, hash_of(key))
 
 
 @inline
 def find(table: Box, key: Box) -> int:
     """Return the place of a key in a set or a dict, or -1."""
     code = hash_of(key)
-    if not fields[(table >> 6) + w.BLOOM] & bloom_bit(code):
-        return -1
-    return search(table, key, code)
+    return search(table, key, code) if is_marked(table, code) else -1
 
 
 @recursive
@@ -225,7 +273,7 @@ def search(table: Box, key: Box, code: int) -> int:
             if equal(items[start + place], key):
                 return place
         return -1
-    mask = fields[at + w.INDEX_MASK]
+    mask, code = fields[at + w.INDEX_MASK], mix(code)
     while items[index + (code & mask)]:
         place = int(items[index + (code & mask)]) - 1
         if items[start + place] == key or equal(items[start + place], key):
@@ -249,6 +297,7 @@ def build_index(table: Box) -> None:
 @inline
 def enter(table: Box, place: int, code: int) -> None:
     index, mask = fields[(table >> 6) + w.INDEX], fields[(table >> 6) + w.INDEX_MASK]
+    code = mix(code)
     while items[index + (code & mask)]:
         code += 1
     items[index + (code & mask)] = place + 1

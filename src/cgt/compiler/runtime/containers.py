@@ -81,7 +81,7 @@ def delete_item(container: Box, key: Box) -> None:
 @inline
 def contains(container: Box, wanted: Box) -> bool:
     if o.is_pointer(container) and w.FROZENSET <= o.kind(container) <= w.DICT:
-        return c.find(container, wanted) >= 0
+        return c.has(container, wanted)
     return is_among(container, wanted)
 
 
@@ -143,6 +143,15 @@ def pop(container: Box, key: Box = w.ABSENT, default: Box = w.ABSENT) -> Box:
 
 
 @mutates
+@inline
+def pop_last(container: Box) -> Box:
+    if not o.is_pointer(container) or o.header(container) != w.LIST or not o.length(container):
+        return pop(container)
+    o.set_length(container, o.length(container) - 1)
+    return o.item(container, o.length(container))
+
+
+@mutates
 def remove(container: Box, wanted: Box) -> None:
     if o.kind_of(container) != w.SET:
         s.require_list(container)
@@ -157,7 +166,8 @@ def remove(container: Box, wanted: Box) -> None:
 def clear(container: Box) -> None:
     if w.SET <= o.kind_of(container) <= w.DICT:
         o.require_writable(container)
-        fields[(container >> 6) + w.INDEX], fields[(container >> 6) + w.BLOOM] = 0, 0
+        for offset in range(w.MASKS, w.FACTORY):
+            fields[(container >> 6) + offset] = 0
     else:
         s.require_list(container)
     o.set_length(container, 0)

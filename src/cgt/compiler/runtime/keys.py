@@ -11,7 +11,7 @@ from cgt.compiler.runtime import objects as o
 from cgt.compiler.runtime import sequences as s
 from cgt.compiler.runtime import tables as t
 from cgt.compiler.runtime import words as w
-from cgt.compiler.runtime.words import Box, Misfit, inline, items, recursive, state
+from cgt.compiler.runtime.words import Box, Misfit, fields, inline, items, recursive, state
 
 LETTERS, LOOKUP, IS_BLURRED, BITS, CACHE, MULTIPLIER, SHIFT, ALPHABET_FIELDS = range(8)
 """An alphabet's fields. The cache maps a word to its letter's number, in one probe."""
@@ -110,6 +110,11 @@ def read_row(kind: int, alphabet: int, lanes: int, count: int) -> Box:
 def write_subset(value: Box, alphabet: int, lanes: int, count: int) -> None:
     if o.kind_of(value) != w.FROZENSET:
         raise Misfit("a position has a new shape")
+    if t.factory_of(value) != w.NONE:
+        kept = t.factory_of(value) >> 6
+        if items[kept] == value and items[kept + 1] == alphabet:
+            items[lanes] = items[kept + 2]
+            return
     for lane in range(lanes + 1, lanes + count):
         items[lane] = 0
     word = 0
@@ -123,15 +128,19 @@ def write_subset(value: Box, alphabet: int, lanes: int, count: int) -> None:
 
 
 def read_subset(alphabet: int, lanes: int, count: int) -> Box:
-    result, size, bloom = t.new_table(w.FROZENSET, count * LANE_BITS), 0, 0
+    result, size = t.new_table(w.FROZENSET, count * LANE_BITS), 0
     for lane in range(count):
         word = items[lanes + lane]
         while word:
             member = letter_at(alphabet, lane * LANE_BITS + w.lowest_bit(word))
             items[o.first(result) + size] = member
-            size, word, bloom = size + 1, word & word - 1, bloom | c.bloom_bit(c.hash_of(member))
+            c.mark(result, c.hash_of(member))
+            size, word = size + 1, word & word - 1
     o.set_length(result, size)
-    w.fields[(result >> 6) + w.BLOOM] = bloom
+    if count == 1:  # A move often leaves a set as it is. It has no factory, so keep its key there.
+        fields[(result >> 6) + w.FACTORY] = state[w.TOP] << 6
+        kept = o.allocate(3)
+        items[kept], items[kept + 1], items[kept + 2] = result, alphabet, items[lanes]
     return result
 
 

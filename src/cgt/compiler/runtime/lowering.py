@@ -322,8 +322,10 @@ def signature_of(function: Function) -> inspect.Signature:
 
 
 def _copy_four(ir: Builder, target: Word, source: Word) -> Word:
-    four = ir.read("items", source, "<4 x i64>")
-    ir.write("items", target, four, "<4 x i64>")
+    # One wide load would have to wait for the narrow stores that have just written these words.
+    four = [ir.read("items", ir.op("add", source, offset)) for offset in range(4)]
+    for offset, word in enumerate(four):
+        ir.write("items", ir.op("add", target, offset), word)
     return 0
 
 

@@ -146,7 +146,7 @@ def _two_on_heap(a: Box, b: Box) -> Box:
 @inline
 def seal(pointer: Box) -> Box:
     """Return a new string or tuple as an immediate word, if it can be one."""
-    if length(pointer) > 2:
+    if length(pointer) + header(pointer) != w.TUPLE + w.STR:  # One letter, or two items.
         return pointer
     return _seal_short(pointer)
 

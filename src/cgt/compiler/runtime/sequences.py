@@ -26,6 +26,11 @@ def copy_as(source: Items, kind: int) -> Box:
 
 
 @inline
+def as_tuple(source: Items) -> Box:
+    return o.seal(source) if o.header(source) == w.TUPLE else copy_as(source, w.TUPLE)
+
+
+@inline
 def list_of(members: w.Members) -> w.List:
     return copy_as(members, w.LIST)
 
@@ -86,10 +91,8 @@ def append(target: Box, value: Box) -> None:
 @mutates
 def extend(target: Box, more: Items) -> None:
     extra = o.length(more)
-    reserve(target, extra)
-    end = o.first(target) + o.length(target)
-    for index in range(extra):
-        items[end + index] = o.item(more, index)
+    reserve(target, extra + 3)
+    o.fill(o.first(target) + o.length(target), o.first(more), extra)
     o.set_length(target, o.length(target) + extra)
 
 
@@ -275,9 +278,14 @@ def scan(source: Box, wanted: Box, start: int, stop: int) -> int:
 
 def sort_by(target: Box, ranks: Box, is_reversed: bool) -> None:
     """Sort a list stably by a list of keys, which may be the list itself, and is sorted too."""
+    count = o.length(target)
+    if ranks == target and count <= 2 * _LONGEST_INSERTION_SORT and _sorts_as_words(target):
+        _sort_words(o.first(target), count)
+        if is_reversed:
+            reverse(target)
+        return
     if is_reversed:
         _reverse_both(target, ranks)
-    count = o.length(target)
     for start in range(0, count, _LONGEST_INSERTION_SORT):
         _insertion_sort(target, ranks, start, min(count, start + _LONGEST_INSERTION_SORT))
     width = _LONGEST_INSERTION_SORT
@@ -286,6 +294,24 @@ def sort_by(target: Box, ranks: Box, is_reversed: bool) -> None:
         width *= 2
     if is_reversed:
         _reverse_both(target, ranks)
+
+
+@inline
+def _sorts_as_words(target: Box) -> bool:
+    """Tell whether the items are all plain integers, all characters or all pairs."""
+    some, every = 0, -1
+    for index in range(o.length(target)):
+        some, every = some | o.item(target, index), every & o.item(target, index)
+    return not some & 15 or (not (some ^ every) & w.TAG and every & w.CHARACTER == w.CHARACTER)
+
+
+@inline
+def _sort_words(start: int, count: int) -> None:
+    for end in range(start + 1, start + count):
+        word, place = items[end], end
+        while place > start and word < items[place - 1]:
+            items[place], place = items[place - 1], place - 1
+        items[place] = word
 
 
 def _reverse_both(target: Box, ranks: Box) -> None:

@@ -24,11 +24,13 @@ def new_table(head: int, room: int) -> Box:
     at = o.allocate(w.TABLE_FIELDS + (2 * room if head & w.KIND == w.DICT else room))
     fields[at + w.HEADER], fields[at + w.LENGTH] = head, 0
     fields[at + w.ITEMS], fields[at + w.CAPACITY] = at + w.TABLE_FIELDS, room
-    fields[at + w.BLOOM], fields[at + w.INDEX], fields[at + w.SCANS] = 0, 0, 0
+    for offset in range(w.MASKS, w.FACTORY):
+        fields[at + offset] = 0
     fields[at + w.FACTORY] = w.NONE
     return at << 6 | w.POINTER
 
 
+@inline
 def new_set() -> w.Set:
     return new_table(w.SET, 16)
 
@@ -49,7 +51,7 @@ def prepare_constants() -> None:
     for number in range(o.length(tables)):
         table = o.item(tables, number)
         for place in range(o.length(table)):
-            fields[(table >> 6) + w.BLOOM] |= c.bloom_bit(c.hash_of(o.item(table, place)))
+            c.mark(table, c.hash_of(o.item(table, place)))
         if o.length(table) > _SMALLEST_INDEXED:
             c.build_index(table)
 
@@ -62,7 +64,7 @@ def add_new(table: Box, key: Box, code: int) -> int:
         _grow(table)
     items[o.first(table) + place] = key
     o.set_length(table, place + 1)
-    fields[at + w.BLOOM] |= c.bloom_bit(code)
+    c.mark(table, code)
     if fields[at + w.INDEX]:
         _index(table, place, code)
     return place
@@ -89,8 +91,16 @@ def _grow(table: Box) -> None:
 def insert(table: Box, key: Box) -> int:
     """Return the place of a key, which is added if it is missing."""
     code = c.hash_of(key)
-    place = c.search(table, key, code) if fields[(table >> 6) + w.BLOOM] & c.bloom_bit(code) else -1
+    place = c.search(table, key, code) if c.is_marked(table, code) else -1
     return add_new(table, key, code) if place < 0 else place
+
+
+@inline
+def include(table: Box, member: Box) -> None:
+    """Add to a set, which need not know the member's place."""
+    code = c.hash_of(member)
+    if not c.holds(table, member, code):
+        add_new(table, member, code)
 
 
 @inline
@@ -100,6 +110,7 @@ def set_value(table: Box, place: int, value: Box) -> None:
 
 def delete(table: Box, place: int) -> None:
     start, last = o.first(table), o.length(table) - 1
+    c.unmark(table, c.hash_of(items[start + place]))
     if o.kind(table) == w.DICT:
         for later in range(place, last):
             items[start + later] = items[start + later + 1]
@@ -119,7 +130,8 @@ def copy(table: Box, head: int, extra: int) -> Box:
         for place in range(count):
             set_value(result, place, c.value_at(table, place))
     o.set_length(result, count)
-    fields[(result >> 6) + w.BLOOM] = fields[(table >> 6) + w.BLOOM]
+    for offset in range(w.MASKS, w.INDEX):
+        fields[(result >> 6) + offset] = fields[(table >> 6) + offset]
     fields[(result >> 6) + w.FACTORY] = fields[(table >> 6) + w.FACTORY]
     return result
 
@@ -127,7 +139,7 @@ def copy(table: Box, head: int, extra: int) -> Box:
 @inline
 def in_order(value: Box, doubt: int) -> Box:
     """Return a pointer to a collection's items, in the order in which to go through them."""
-    if o.is_pointer(value) and o.kind(value) <= w.DEQUE:
+    if o.is_pointer(value) and o.kind(value) <= (w.DEQUE if doubt else w.DICT):
         return value
     return _in_order(value, doubt)
 
@@ -179,7 +191,7 @@ def set_of(members: Members, kind: int) -> w.Set:
         return copy(members, kind, 8 if kind == w.SET else 0)
     result = new_table(kind, o.length(members) + (8 if kind == w.SET else 0))
     for index in range(o.length(members)):
-        insert(result, o.item(members, index))
+        include(result, o.item(members, index))
     return result
 
 
@@ -192,7 +204,7 @@ def frozen(fresh: Box) -> w.Set:
 @mutates
 def add(table: Box, member: Box) -> None:
     _require_mutable_set(table)
-    insert(table, member)
+    include(table, member)
 
 
 @mutates
@@ -207,18 +219,25 @@ def union(table: Box, members: Members) -> w.Set:
     _require_set(table)
     result = copy(table, o.kind(table), o.length(members))
     for index in range(o.length(members)):
-        insert(result, o.item(members, index))
+        include(result, o.item(members, index))
     return result
 
 
 def _filtered(table: Box, members: Box, is_wanted: int) -> w.Set:
     _require_set(table)
     other = members if is_set(members) else set_of(members, w.FROZENSET)
+    if not is_wanted and o.length(other) == 1:
+        result = copy(table, o.kind(table), 0)
+        place = c.find(result, o.item(other, 0))
+        if place >= 0:
+            delete(result, place)
+        return result
     result = new_table(o.kind(table), o.length(table))
     for index in range(o.length(table)):
         member = o.item(table, index)
-        if (c.find(other, member) >= 0) == is_wanted:
-            add_new(result, member, c.hash_of(member))
+        code = c.hash_of(member)
+        if c.holds(other, member, code) == is_wanted:
+            add_new(result, member, code)
     return result
 
 
@@ -248,7 +267,7 @@ def issuperset(table: Box, members: Members) -> bool:
 def isdisjoint(table: Box, members: Members) -> bool:
     _require_set(table)
     for index in range(o.length(members)):
-        if c.find(table, o.item(members, index)) >= 0:
+        if c.has(table, o.item(members, index)):
             return False
     return True
 
@@ -257,7 +276,7 @@ def isdisjoint(table: Box, members: Members) -> bool:
 def add_all(table: Box, members: Members) -> None:
     _require_mutable_set(table)
     for index in range(o.length(members)):
-        insert(table, o.item(members, index))
+        include(table, o.item(members, index))
 
 
 @mutates
