@@ -32,7 +32,7 @@ class Domineering(OnGrid[int], PartizanGame[int]):
         grid = self.grid
         empty &= grid.neighbours(empty)
         regions = grid.regions(empty)
-        return min(grid._images(empty, empty)) if len(regions) == 1 else Sum(*regions)
+        return grid._least_image(empty) if len(regions) == 1 else Sum(*regions)
 
     def check_position(self, empty: int, /) -> None:
         self.grid.check(empty)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import ClassVar
 
@@ -51,20 +50,29 @@ class ToadsAndFrogs(_Strip):
     _letters = "tf.#"
 
     def left_moves(self, row: str, /) -> Iterator[str]:
-        return _swaps(row, r"tf?\.")
+        at = -1
+        while (at := row.find("t", at + 1)) >= 0:
+            if row.startswith("t.", at):
+                yield row[:at] + ".t" + row[at + 2 :]
+            elif row.startswith("tf.", at):
+                yield row[:at] + ".ft" + row[at + 3 :]
 
     def right_moves(self, row: str, /) -> Iterator[str]:
-        return _swaps(row, r"\.t?f")
+        at = -1
+        while (at := row.find(".", at + 1)) >= 0:
+            if row.startswith(".f", at):
+                yield row[:at] + "f." + row[at + 2 :]
+            elif row.startswith(".tf", at):
+                yield row[:at] + "ft." + row[at + 3 :]
 
     def canonical(self, row: str, /) -> str | Sum[str]:
         # Two toads that face two frogs never move again, nor does what is stuck at an end.
-        parts = re.split(r"#|ttff|^f+|^t+ff|t+$|ttf+$", row)
-        return row if len(parts) == 1 else Sum(*filter(None, parts))
-
-
-def _swaps(row: str, pattern: str) -> Iterator[str]:
-    for found in re.finditer(pattern, row):
-        yield row[: found.start()] + found[0][::-1] + row[found.end() :]
+        live = row.lstrip("f")
+        if row.startswith("t") and (beyond := row.lstrip("t")).startswith("ff"):
+            live = beyond[2:]
+        live = live[:-3] if live.endswith("ttf") else live.rstrip("t")
+        parts = live.replace("ttff", "#").split("#")
+        return row if parts[0] == row else Sum(*[part for part in parts if part])
 
 
 class TopplingDominoes(_Strip):

@@ -88,12 +88,11 @@ class Grid:
 
         With ``turns``, quarter turns count too, where the board has room for them.
         """
-        shape = functools.reduce(operator.or_, sets)
-        images = [self._images(squares, shape) for squares in sets]
-        best = min(zip(*images, strict=True))
+        if len(sets) == 1:
+            return (self._fold_one(sets[0], turns),)
+        best = self._least_images(sets)
         if turns and not functools.reduce(operator.or_, best) & ~self._square:
-            turned = self.fold(*map(self._transpose, best))
-            return min(best, turned)
+            return min(best, self._least_images(tuple([self._transpose(one) for one in best])))
         return best
 
     def draw(self, pieces: Mapping[str, int], blank: str) -> str:
@@ -115,22 +114,38 @@ class Grid:
             squares >>= 8
         return across, down, both, columns
 
-    def _images(self, squares: int, shape: int) -> tuple[int, int, int, int]:
-        """Return a set's reflections, shifted as far as puts those of ``shape`` in the corner."""
-        if not squares:
+    def _shifts(self, shape: int, columns: int) -> tuple[int, int, int, int]:
+        """Return how far a set and each of its reflections are from the corner."""
+        if not shape:
             return 0, 0, 0, 0
         stride = self.stride
-        across, down, both, columns = self._reflected(squares)
-        if shape != squares:
-            columns = self._reflected(shape)[3]
         left, right = (columns & -columns).bit_length() - 1, self.columns - columns.bit_length()
         top = ((shape & -shape).bit_length() - 1) // stride * stride
         bottom = (self._size - shape.bit_length()) // stride * stride
-        return (
-            squares >> top + left,
-            across >> top + right,
-            down >> bottom + left,
-            both >> bottom + right,
+        return top + left, top + right, bottom + left, bottom + right
+
+    def _fold_one(self, squares: int, turns: bool) -> int:
+        best = self._least_image(squares)
+        if turns and not best & ~self._square:
+            return min(best, self._least_image(self._transpose(best)))
+        return best
+
+    def _least_image(self, squares: int) -> int:
+        across, down, both, columns = self._reflected(squares)
+        a, b, c, d = self._shifts(squares, columns)
+        return min(squares >> a, across >> b, down >> c, both >> d)
+
+    def _least_images(self, sets: tuple[int, ...]) -> tuple[int, ...]:
+        """Return the least way to reflect some sets alike, and shift them into the corner."""
+        mirrored = tuple([self._reflected(squares) for squares in sets])
+        shape = functools.reduce(operator.or_, sets)
+        columns = functools.reduce(operator.or_, tuple([images[3] for images in mirrored]))
+        a, b, c, d = self._shifts(shape, columns)
+        return min(
+            tuple([squares >> a for squares in sets]),
+            tuple([images[0] >> b for images in mirrored]),
+            tuple([images[1] >> c for images in mirrored]),
+            tuple([images[2] >> d for images in mirrored]),
         )
 
 
