@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import contextlib
+import gc
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from cgt.core.budget import Budget
@@ -21,6 +23,18 @@ if TYPE_CHECKING:
 # The algebra stays in Python, so machine code saves only a part of the time, and takes longer to
 # repay its start than it does for other questions.
 _STARTUP = Startup(cold=4.0, warm=4.0, per_question=2e-5)
+
+
+@contextlib.contextmanager
+def _without_collection() -> Iterator[None]:
+    """Pause the garbage collector. The search makes many objects, and none of the rules' own."""
+    was_collecting = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 class PartizanValues:
@@ -85,7 +99,8 @@ class PartizanValues:
             self._source = source = CompiledSource(self._new_options(position), source.nodes)
             self._search = FormSearch(source, self._budget)
         token = self._tokens.get(position)
-        form = self._search.form(source.tokens([position])[0] if token is None else token)
+        with _without_collection():
+            form = self._search.form(source.tokens([position])[0] if token is None else token)
         source.audit()
         return form
 
