@@ -65,7 +65,7 @@ def require_supported(value: Any) -> None:
             raise UnsupportedError(
                 f"the position {quote(value)} has an object of type {cls.__name__}; "
                 "positions compile if they are made of integers, strings, None, enums, tuples, "
-                "frozensets, and frozen dataclasses or attrs classes that compare all their fields"
+                "frozensets, and hashable classes that compare all their fields and nothing else"
             )
         if cls is not int and cls is not str:
             stack += inner if cls is frozenset else parts_of(inner) or ()

@@ -13,7 +13,7 @@ from cgt.compiler.ir.traps import Stop
 from cgt.compiler.runtime import keys, objects
 from cgt.compiler.runtime import words as w
 from cgt.compiler.state import types as t
-from cgt.compiler.state.boxing import box, integer, may_be, must_be, object_type
+from cgt.compiler.state.boxing import box, integer, may_be, must_be, new_object, object_type
 from cgt.compiler.state.constants import HEADERS, Blurred, Constants, Marker
 from cgt.compiler.state.context import Context
 from cgt.compiler.state.types import ObjectType, bits
@@ -98,7 +98,7 @@ class Coder:
     def read(self, shape: Shape, lanes: Iterator[Word]) -> Value:
         cx, ir = self._cx, self._cx.ir
         if isinstance(shape, Product):
-            return cx.compound([self.read(part, lanes) for part in shape.parts], shape.cls)
+            return self._assembled(shape.cls, [self.read(part, lanes) for part in shape.parts])
         own = list(itertools.islice(lanes, shape.lanes))
         if isinstance(shape, Integer):
             word = own.pop()
@@ -119,6 +119,13 @@ class Coder:
             word = cx.run(keys.read_subset, alphabet, start, shape.lanes)
             return cx.fresh(word, bits(w.FROZENSET), letter)
         return Object(cx.run(keys.read_tree, alphabet, start))
+
+    def _assembled(self, cls: type, parts: list[Value]) -> Value:
+        cx, layout = self._cx, self._cx.world.layout(cls)
+        if layout is None or layout.is_frozen:
+            return cx.compound(parts, cls)
+        word = new_object(cx, cx.world.header(cls) | w.READ_ONLY, [box(cx, one) for one in parts])
+        return Object(word, ObjectType(bits(w.RECORD), None, cls))
 
     def write(self, shape: Shape, value: Value) -> list[Word]:
         cx, ir = self._cx, self._cx.ir

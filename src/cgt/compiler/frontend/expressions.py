@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 from cgt.compiler.frontend import calls, inlining
 from cgt.compiler.frontend.base import Frontend
+from cgt.compiler.frontend.idioms import idiom
 from cgt.compiler.ir.builder import Word
-from cgt.compiler.library import attributes, integers, iteration, operators, sequences, strings
+from cgt.compiler.library import attributes, iteration, operators, sequences, strings
 from cgt.compiler.library.comparisons import compare, require_hashable, truth
 from cgt.compiler.library.folding import folded
 from cgt.compiler.library.prelude import folds
@@ -39,7 +40,7 @@ def at(cx: Frontend, node: ast.expr | ast.stmt, translate: Callable[[Frontend, A
     """Enter a node. What goes wrong in our own code is laid to the user's line that called it."""
 
     def run() -> T:
-        if not cx.frame.is_library:
+        if cx.frame.is_blamed:
             cx.ir.place = place_of(cx.frame.scope.function, node.lineno)
         return translate(cx, node)
 
@@ -223,14 +224,9 @@ def _comprehension(cx: Frontend, node: Comprehension) -> Value:
 
 
 def _call(cx: Frontend, node: ast.Call) -> Value:
+    if (known := idiom(cx, node, evaluate)) is not None:
+        return known
     match node:
-        case ast.Call(
-            ast.Attribute(ast.Call(ast.Name("bin") as name, [number], []), "count"),
-            [ast.Constant("1")],
-            [],
-        ):
-            if evaluate(cx, name) == Static(bin) and not isinstance(number, ast.Starred):
-                return integers.bit_count(cx, evaluate(cx, number))
         case ast.Call(ast.Name("super") as name, [], []) if evaluate(cx, name) == Static(super):
             return _super(cx)
     if not isinstance(node.func, ast.Attribute):

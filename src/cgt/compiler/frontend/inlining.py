@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import sysconfig
 import types
 from collections.abc import Sequence
 from typing import NoReturn
@@ -20,12 +21,18 @@ from cgt.compiler.state.scopes import Closure, outline
 from cgt.compiler.state.values import NONE, Static, Value
 from cgt.core.source import place_of
 
+_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _OURS = ("cgt.compiler.", "cgt.core.", "cgt.native.", "cgt.solvers.")
 
 
 def is_library(closure: Closure) -> bool:
-    """Tell whether a function is our own, so that its faults are laid to the line that called."""
+    """Tell whether a function is our own."""
     return str(closure.function.__globals__.get("__name__")).startswith(_OURS)
+
+
+def _is_blamed(closure: Closure) -> bool:
+    """Tell whether a function is the user's to change, and not of an installed package."""
+    return not (is_library(closure) or closure.function.__code__.co_filename.startswith(_INSTALLED))
 
 
 def closure_of(cx: Frontend, function: types.FunctionType) -> Closure:
@@ -118,7 +125,7 @@ def _frame(cx: Frontend, closure: Closure, returns: Join) -> Frame:
     )
     scope, caller = variables.open_scope(cx, closure, doubt), cx.frame
     callers = (*caller.callers, closure.definition)
-    return Frame(scope, callers, returns, is_library(closure), caller.handler)
+    return Frame(scope, callers, returns, is_library(closure), _is_blamed(closure), caller.handler)
 
 
 def _run(cx: Frontend, frame: Frame, bound: dict[str, Value]) -> Value:
@@ -126,7 +133,7 @@ def _run(cx: Frontend, frame: Frame, bound: dict[str, Value]) -> Value:
     place, scope = cx.ir.place, frame.scope
     try:
         with cx.inside(frame):
-            if not frame.is_library:
+            if frame.is_blamed:
                 cx.ir.place = place_of(scope.function, scope.definition.lineno)
             for name, value in bound.items():
                 variables.assign(cx, name, value)

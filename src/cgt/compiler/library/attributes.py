@@ -17,7 +17,7 @@ from cgt.compiler.library.transients import Intrinsic, Super, bound, transient
 from cgt.compiler.runtime import objects, tables
 from cgt.compiler.runtime import words as w
 from cgt.compiler.state.boxing import box, may_be, object_type
-from cgt.compiler.state.classes import is_written, own
+from cgt.compiler.state.classes import is_written, members_of, own
 from cgt.compiler.state.constants import HEADERS
 from cgt.compiler.state.context import Context
 from cgt.compiler.state.values import NONE, Int, Object, Static, Transient, Value, describe
@@ -149,7 +149,7 @@ def _of_member(cx: Context, owner: Value, cls: Any, name: str) -> Value:
     if name == "value" and isinstance(owner, Int):
         return Int(owner.word)
     try:
-        values = [getattr(member, name) for member in cls]
+        values = [getattr(member, name) for member in members_of(cls)]
     except AttributeError:
         cx.ir.trap(f"there is no attribute {name}")
     ir, table = cx.ir, Static([*values])
@@ -158,7 +158,7 @@ def _of_member(cx: Context, owner: Value, cls: Any, name: str) -> Value:
             tables.get, cx.constants.word(dict(zip(cls, values, strict=True))), box(cx, owner)
         )
     else:
-        first = cx.world.symbol(next(iter(cls)))
+        first = cx.world.symbol(members_of(cls)[0])
         index = ir.op("ashr", ir.op("sub", box(cx, owner), first), w.SYMBOL_NUMBER)
         word = cx.run(objects.item, box(cx, table), index)
     return cx.unboxed(word, object_type(cx, table).item)

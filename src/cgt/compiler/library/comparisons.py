@@ -31,7 +31,7 @@ from cgt.compiler.state.values import (
     boolean,
     is_constant,
 )
-from cgt.compiler.state.world import LOOKALIKES
+from cgt.compiler.state.world import INFINITIES, LOOKALIKES
 from cgt.core.sums import Sum
 
 _LONGEST_CHAIN = 8
@@ -170,7 +170,9 @@ def _kinds(cx: Context, value: Value, word: Word) -> int:
 
 def precedes(cx: Context, left: Value, right: Value, or_equal: bool) -> Word:
     ir = cx.ir
-    if must_be(cx, left, t.INTEGERS) or must_be(cx, right, t.INTEGERS):
+    has_symbols = may_be(cx, left, w.SYMBOLS) or may_be(cx, right, w.SYMBOLS)
+    has_integer = must_be(cx, left, t.INTEGERS) or must_be(cx, right, t.INTEGERS)
+    if has_integer and not (has_symbols and cx.world.features & INFINITIES):
         a, b = integer(cx, left).word, integer(cx, right).word
         return ir.compare("sle" if or_equal else "slt", a, b)
     if isinstance(left, Tuple) and isinstance(right, Tuple) and _are_integers(left, right):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import collections
+import enum
 import types
 from collections.abc import Callable
 
 from cgt.compiler.ir.builder import Word
+from cgt.compiler.library.prelude import flags
 from cgt.compiler.library.transients import Keywords, Stream, View, transient
 from cgt.compiler.runtime import objects
 from cgt.compiler.runtime import words as w
@@ -18,6 +20,7 @@ from cgt.compiler.state.context import Context
 from cgt.compiler.state.flow import choose
 from cgt.compiler.state.types import ObjectType, bits
 from cgt.compiler.state.values import Compound, Int, Object, Range, Static, Transient, Value
+from cgt.compiler.state.world import INFINITIES
 
 _TRANSIENTS: dict[type, type] = {
     Stream: types.GeneratorType,
@@ -83,7 +86,11 @@ def dispatch(
     """Translate ``found`` for each class of the user's that is wanted and that a value may have."""
     cls = exact_class(cx, value)
     if cls is not None:
-        return found(value, cls) if cls.__module__ != "builtins" and is_wanted(cls) else otherwise()
+        return (
+            found(value, cls)
+            if (cls.__module__ != "builtins" or cls is slice) and is_wanted(cls)
+            else otherwise()
+        )
     kinds, known = kinds_of(cx, value), list(cx.world.classes)
     candidates = [one for one in known if kinds & _kinds_of_class(cx, one) and is_wanted(one)]
     if not candidates:
@@ -104,6 +111,12 @@ def dispatch(
     return chain(0)
 
 
+def _method(cls: type, name: str) -> object:
+    if is_written(own(cls, name)):
+        return own(cls, name)
+    return flags.METHODS.get(name) if issubclass(cls, enum.Flag) else None
+
+
 def special(
     cx: Context, value: Value, name: str, arguments: list[Value], otherwise: Callable[[], Value]
 ) -> Value:
@@ -111,8 +124,8 @@ def special(
     return dispatch(
         cx,
         value,
-        lambda cls: is_written(own(cls, name)),
-        lambda narrowed, cls: cx.call(own(cls, name), narrowed, *arguments),
+        lambda cls: _method(cls, name),
+        lambda narrowed, cls: cx.call(_method(cls, name), narrowed, *arguments),
         otherwise,
     )
 
@@ -120,10 +133,8 @@ def special(
 def has_special(cx: Context, value: Value, name: str) -> bool:
     cls = exact_class(cx, value)
     if cls is not None:
-        return is_written(own(cls, name))
-    return may_be(cx, value, t.INSTANCES) and any(
-        is_written(own(c, name)) for c in cx.world.classes
-    )
+        return _method(cls, name) is not None
+    return may_be(cx, value, t.INSTANCES) and any(_method(c, name) for c in cx.world.classes)
 
 
 def has_class(cx: Context, value: Value, accepts: Callable[[type], bool]) -> Word:
@@ -132,6 +143,8 @@ def has_class(cx: Context, value: Value, accepts: Callable[[type], bool]) -> Wor
     if cls is not None:
         return int(accepts(cls))
     kinds = kinds_of(cx, value)
+    if kinds & w.SYMBOLS and cx.world.features & INFINITIES and accepts(float):
+        cx.refuse("asking whether a value is a float does not compile")
     numbered = {n: one for one, n in cx.world.classes.items() if kinds & _kinds_of_class(cx, one)}
     numbered |= {w.BOOL: bool} if kinds & w.FLAVOURED else {}
     plain = {kind: one for kind, (one, looks) in _BUILT_IN.items() if kinds & looks}

@@ -14,7 +14,22 @@ from cgt.compiler.state.values import Static, Value, is_constant
 
 _MOST_ITEMS = 1024
 _SCALARS = (int, bool, str, type(None))
-_FUNCTIONS = (abs, bin, chr, frozenset, int, max, min, ord, str, sum, tuple, math.isqrt, math.gcd)
+_FUNCTIONS = (
+    abs,
+    bin,
+    chr,
+    float,
+    frozenset,
+    int,
+    max,
+    min,
+    ord,
+    str,
+    sum,
+    tuple,
+    math.isqrt,
+    math.gcd,
+)
 _ITERATORS = (
     enumerate,
     reversed,
@@ -57,6 +72,6 @@ def folded(
             return cx.call(generators.each, cx.lift(items)) if len(items) <= _MOST_ITEMS else None
         if function is frozenset and len(result) > 1:
             return None  # Its order would pass for that of a constant.
-        if function is str.maketrans or type(result) in (*_SCALARS, tuple, frozenset):
+        if function is str.maketrans or type(result) in (*_SCALARS, float, tuple, frozenset):
             return cx.lift(result)
     return None

@@ -54,6 +54,8 @@ _TABLES = t.SETS | bits(w.DICT)
 def unary(cx: Context, op: ast.unaryop, operand: Value) -> Value:
     if isinstance(op, ast.Not):
         return boolean(cx.ir.negate(truth(cx, operand)))
+    if isinstance(op, ast.USub) and type(transient(operand)) is float:
+        return cx.lift(-transient(operand))
     name = f"__{_METHODS[type(op)]}__"
     return special(cx, operand, name, [], lambda: integers.unary(cx, op, operand))
 

@@ -15,10 +15,10 @@ from cgt.compiler.library.iteration import unpack
 from cgt.compiler.runtime import objects, tables
 from cgt.compiler.runtime import words as w
 from cgt.compiler.state.boxing import box, new_object
-from cgt.compiler.state.classes import Layout, is_value_class, is_written, own
+from cgt.compiler.state.classes import Layout, is_value_class, is_written, members_of, own
 from cgt.compiler.state.context import Context
 from cgt.compiler.state.types import ObjectType, bits
-from cgt.compiler.state.values import Compound, Object, Static, Value, is_constant
+from cgt.compiler.state.values import NONE, Compound, Object, Static, Value, is_constant
 
 
 def layout_for(cx: Context, cls: type) -> Layout:
@@ -34,13 +34,16 @@ def construct(
     layout = layout_for(cx, cls)
     if issubclass(cls, enum.Enum) and len(arguments) == 1 and not keywords:
         return _member(cx, cls, arguments[0])
+    if cls is slice and not keywords and 0 < len(arguments) <= 3:
+        given = [NONE, *arguments] if len(arguments) == 1 else arguments
+        return cx.compound([*given, NONE][:3], slice)
     if type(cls).__call__ is not type.__call__:
         cx.refuse(f"making a {cls.__name__} in this way does not compile")
     if layout.kind == w.TUPLE:
-        given = _bind(cx, cls.__new__, arguments, keywords)
+        named = _bind(cx, cls.__new__, arguments, keywords)
         defaults = inspect.signature(cls.__new__).parameters
         names = layout.fields
-        return cx.compound([given.get(n) or cx.lift(defaults[n].default) for n in names], cls)
+        return cx.compound([named.get(n) or cx.lift(defaults[n].default) for n in names], cls)
     initialiser = own(cls, "__init__")
     author = next(base for base in cls.__mro__ if "__init__" in vars(base))
     if (attrs.has(author) or dataclasses.is_dataclass(author)) and not is_written(initialiser):
@@ -55,15 +58,15 @@ def construct(
 
 def _member(cx: Context, cls: Any, value: Value) -> Value:
     try:
-        members = {member.value: member for member in cls} | {member: member for member in cls}
+        members = {key: one for one in members_of(cls) for key in (one.value, one)}
     except TypeError:
         cx.refuse(f"the values of {cls.__name__} are not hashable")
     if is_constant(value) and cx.constant(value).__hash__ and cx.constant(value) in members:
         return cx.lift(members[cx.constant(value)])
     word = cx.run(tables.get, cx.constants.word(members), box(cx, value), w.ABSENT, catchable=False)
     is_missing = cx.ir.compare("eq", word, w.ABSENT)
-    if is_written(own(cls, "_missing_").__func__):
-        cx.ir.trap_if(is_missing, f"{cls.__name__}._missing_ does not compile")
+    if is_written(own(cls, "_missing_").__func__) or issubclass(cls, enum.Flag):
+        cx.ir.trap_if(is_missing, f"making a new member of {cls.__name__} does not compile")
     cx.throw_if(is_missing, ValueError, f"{cls.__name__} has no member of that value")
     return cx.unboxed(word, cx.constants.type_of_values(members))
 
@@ -83,7 +86,8 @@ def _generated(cx: Context, cls: Any, author: Any, given: dict[str, Value]) -> V
     fields = (_attrs_fields if is_attrs else _dataclass_fields)(cx, author, given)
     finish = own(cls, "__attrs_post_init__" if is_attrs else "__post_init__")
     layout = layout_for(cx, cls)
-    if is_value_class(layout) and finish is None and fields.keys() == set(layout.fields):
+    is_whole = finish is None and fields.keys() == set(layout.fields)
+    if layout.is_frozen and is_value_class(layout) and is_whole:
         instance: Value = cx.compound([fields[name] for name in layout.fields], cls)
     else:
         instance = _on_heap(cx, cls, fields)

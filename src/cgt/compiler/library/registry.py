@@ -7,6 +7,7 @@ import collections
 import copy
 import dataclasses
 import functools
+import heapq
 import itertools
 import math
 import operator
@@ -21,10 +22,10 @@ from cgt.compiler.library import strings as formatting
 from cgt.compiler.library.comparisons import length, require_hashable, truth
 from cgt.compiler.library.dispatch import exact_class, has_class, is_iterator, special
 from cgt.compiler.library.methods import METHODS
-from cgt.compiler.library.prelude import folds, generators, operators, primitives, text
+from cgt.compiler.library.prelude import folds, generators, operators, primitives
 from cgt.compiler.library.prelude import integers as numbers
 from cgt.compiler.library.transients import ClassOf, Intrinsic, Partial, Super, transient
-from cgt.compiler.runtime import strings
+from cgt.compiler.runtime import heaps, strings
 from cgt.compiler.state.boxing import integer
 from cgt.compiler.state.context import Context
 from cgt.compiler.state.values import (
@@ -125,6 +126,8 @@ _INTRINSICS: dict[object, Any] = {
     len: length,
     list: iteration.to_list,
     range: _range,
+    repr: formatting.to_repr,
+    str: formatting.to_text,
     super: _super,
     tuple: iteration.to_tuple,
     type: _type,
@@ -168,11 +171,9 @@ _WRITTEN: dict[object, Any] = {
     oct: numbers.octal,
     ord: strings.ord_of,
     pow: numbers.power,
-    repr: text.representation,
     reversed: generators.backwards,
     set: folds.to_set,
     sorted: folds.in_order,
-    str: text.to_text,
     sum: folds.total,
     zip: generators.zipped,
     collections.Counter: folds.to_counter,
@@ -190,6 +191,8 @@ _WRITTEN: dict[object, Any] = {
     **_same_names(itertools, generators, "dropwhile filterfalse groupby islice pairwise repeat"),
     **_same_names(itertools, generators, "starmap takewhile tee zip_longest product"),
     **_same_names(itertools, generators, "combinations combinations_with_replacement permutations"),
+    **_same_names(heapq, heaps, "heapify heappop heappush heappushpop heapreplace"),
+    **_same_names(heapq, folds, "nlargest nsmallest"),
     **operators.FUNCTIONS,
 }
 _BY_IDENTITY = {

@@ -9,9 +9,10 @@ from typing import Any
 
 from cgt.compiler.ir import arithmetic
 from cgt.compiler.ir.builder import Word
-from cgt.compiler.library.dispatch import special
+from cgt.compiler.library.dispatch import dispatch, special
 from cgt.compiler.library.iteration import fixed_items, items_of
 from cgt.compiler.library.prelude import folds
+from cgt.compiler.library.records import field_of
 from cgt.compiler.library.routines import call_routine, note_change
 from cgt.compiler.library.transients import Keywords, transient
 from cgt.compiler.runtime import containers, objects, sequences
@@ -87,6 +88,14 @@ def get_item(cx: Context, container: Value, key: Value) -> Value:
 
 
 def _get_item(cx: Context, container: Value, key: Value) -> Value:
+    def sliced(part: Value, cls: type) -> Value:
+        names = "start", "stop", "step"
+        return get_slice(cx, container, [field_of(cx, part, cls, name) for name in names])
+
+    return dispatch(cx, key, lambda cls: cls is slice, sliced, lambda: _item(cx, container, key))
+
+
+def _item(cx: Context, container: Value, key: Value) -> Value:
     match container, key:
         case Tuple(items), Int(int(index)):
             cx.throw_if(not -len(items) <= index < len(items), IndexError, _OUT_OF_RANGE)

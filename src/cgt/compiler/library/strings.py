@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import enum
 import itertools
 import re
 import string
 
+from cgt.compiler.library.dispatch import has_class, has_special, special
 from cgt.compiler.library.prelude import text
 from cgt.compiler.library.transients import transient
 from cgt.compiler.runtime import strings
@@ -13,6 +15,7 @@ from cgt.compiler.state.context import Context
 from cgt.compiler.state.values import Int, Static, Tuple, Value, is_constant
 
 _SPECIFICATION = re.compile(r"(?:(.)?([<>^]))?(0)?([1-9][0-9]{0,3})?([bdosx]?)", re.DOTALL)
+_BLANK = Static("")
 _PERCENT = re.compile(r"(%.?)", re.DOTALL)
 
 
@@ -22,12 +25,14 @@ def _known(cx: Context, value: Value) -> str:
     return str(transient(value))
 
 
-def formatted(cx: Context, value: Value, specification: Value = Static(""), /) -> Value:  # noqa: B008
+def formatted(cx: Context, value: Value, specification: Value = _BLANK, /) -> Value:
     given = _known(cx, specification)
     if is_constant(value) and type(cx.constant(value)) in (int, str) and not given:
         return cx.lift(str(cx.constant(value)))
     if not given:
-        return cx.call(text.to_text, value)
+        if has_special(cx, value, "__format__"):
+            cx.refuse("a class's own __format__ does not compile")
+        return to_text(cx, value)
     match = _SPECIFICATION.fullmatch(given)
     if match is None or (match[2] and match[3]):
         cx.refuse(f"the format {given!r} does not compile")
@@ -35,10 +40,26 @@ def formatted(cx: Context, value: Value, specification: Value = Static(""), /) -
     return cx.call(text.formatted, value, cx.lift(fill), cx.lift(side), width, cx.lift(match[5]))
 
 
+def to_text(cx: Context, value: Value = _BLANK, /) -> Value:
+    def plainly() -> Value:  # Unlike other objects, an enum's member does not fall back on repr.
+        is_member = has_class(cx, value, lambda cls: issubclass(cls, enum.Enum))
+        cx.ir.trap_if(is_member, "a member of an enum as text does not compile; use its name")
+        return cx.call(text.plain_text, value)
+
+    return cx.call(text.checked, special(cx, value, "__str__", [], plainly))
+
+
+def to_repr(cx: Context, value: Value, /) -> Value:
+    result = special(cx, value, "__repr__", [], lambda: cx.call(text.representation, value))
+    return cx.call(text.checked, result)
+
+
 def converted(cx: Context, value: Value, conversion: str | None) -> Value:
     if conversion is None:
         return value
-    return cx.call(text.to_text if conversion == "s" else text.representation, value)
+    if conversion == "a":
+        cx.refuse("!a does not compile")
+    return to_text(cx, value) if conversion == "s" else to_repr(cx, value)
 
 
 def joined(cx: Context, pieces: list[Value]) -> Value:

@@ -3,7 +3,7 @@
 A set or a dict keeps its keys in the order in which they came, and four masks of 64 bits. The
 commonest keys each have a bit of their own there: the integers from 0 to 63, the squares of an 8 by
 8 board, and letters. The fourth mask is a Bloom filter for all the rest. To find where a key is, a
-small table is scanned, and a large one that is searched often gets a hash table of its keys' places.
+small table is scanned, and a large one that is searched often gets a hash table.
 
 The low byte of a hash is the number of the key's bit.
 """
@@ -130,6 +130,8 @@ def less(a: Box, b: Box) -> bool:
 @recursive
 def order(a: Box, b: Box, depth: int = 0) -> int:
     """Return a number with the sign of ``a - b``, for the types whose order is total."""
+    if _infinity(a) or _infinity(b):
+        return _order_infinite(a, b)
     kind, other = o.kind_of(a), o.kind_of(b)
     if (kind == w.NUMBER or kind == w.BIG) and (other == w.NUMBER or other == w.BIG):
         if kind == w.NUMBER and other == w.NUMBER:
@@ -148,6 +150,19 @@ def order(a: Box, b: Box, depth: int = 0) -> int:
         if not equal(o.item(a, index), o.item(b, index), depth + 1):
             return order(o.item(a, index), o.item(b, index), depth + 1)
     return o.length(a) - o.length(b)
+
+
+@inline
+def _infinity(value: Box) -> int:
+    return int(value == w.INFINITY) - int(value == w.MINUS_INFINITY)
+
+
+def _order_infinite(a: Box, b: Box) -> int:
+    if not (_infinity(a) or o.plain_kind(a) == w.NUMBER) or not (
+        _infinity(b) or o.plain_kind(b) == w.NUMBER
+    ):
+        raise TypeError("infinity is compared with something that is not a number")
+    return _infinity(a) - _infinity(b)
 
 
 @inline

@@ -179,7 +179,22 @@ def copy(container: Box) -> Box:
         return t.copy(container, o.header(container) & ~w.TRANSIENT_FLAGS, 4)
     if kind != w.LIST and kind != w.DEQUE:
         raise AttributeError("copy() is used on something that has no such method")
+    if o.header(container) & w.BOUNDED:
+        return s.bounded_deque(container, t.factory_of(container) >> 4)
     return s.copy_as(container, kind)
+
+
+def copy_any(value: Box) -> Box:
+    """Translate ``copy.copy``, for what is not immutable."""
+    if o.kind_of(value) != w.RECORD:
+        return copy(value)
+    if o.header(value) & w.OWN_COPY or not o.class_of(value):
+        raise NotImplementedError("copying this object does not compile")
+    room = fields[(value >> 6) + w.CAPACITY]
+    result = o.new(o.header(value) & ~w.READ_ONLY, room)
+    o.fill(o.first(result), o.first(value), room)
+    o.set_length(result, o.length(value))
+    return result
 
 
 @recursive
@@ -187,16 +202,20 @@ def deep_copy(value: Box, copies: Box, depth: int = 0) -> Box:
     """Translate ``copy.deepcopy``. ``copies`` is a dict of those made, by their originals."""
     if not o.is_pointer(value) or o.kind(value) == w.STR or o.kind(value) == w.BIG:
         return value
-    if o.kind(value) > w.DICT or depth > w.DEEPEST // 4:
-        raise NotImplementedError("a deep copy of this object does not compile")
+    if depth > w.DEEPEST // 4:
+        raise RecursionError("values are nested too deeply")
     result = t.get(copies, value >> 6 << 4, w.ABSENT)
     if result != w.ABSENT:
         return result
     is_tuple = o.kind(value) == w.TUPLE or o.kind(value) == w.RANGE
-    result = s.copy_as(value, o.header(value) & ~w.READ_ONLY) if is_tuple else copy(value)
+    result = s.copy_as(value, o.header(value) & ~w.READ_ONLY) if is_tuple else copy_any(value)
     t.put(copies, value >> 6 << 4, result)
-    for place in range(o.length(value) if o.is_pointer(result) else 0):
-        items[o.first(result) + place] = deep_copy(o.item(value, place), copies, depth + 1)
+    count = fields[(value >> 6) + w.CAPACITY] if o.kind(value) == w.RECORD else o.length(value)
+    for place in range(count if o.is_pointer(result) else 0):
+        inner = deep_copy(o.item(value, place), copies, depth + 1)
+        if w.FROZENSET <= o.kind(value) <= w.DICT and not c.equal(inner, o.item(value, place)):
+            raise NotImplementedError("a deep copy of keys that compare by identity")
+        items[o.first(result) + place] = inner
         if o.kind(value) == w.DICT:
             t.set_value(result, place, deep_copy(c.value_at(value, place), copies, depth + 1))
     return result

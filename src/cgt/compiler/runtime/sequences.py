@@ -84,8 +84,25 @@ def push(target: Box, value: Box) -> None:
 @inline
 def append(target: Box, value: Box) -> None:
     if not o.is_pointer(target) or o.header(target) != w.LIST:
-        reserve(target, 1)
+        _make_room(target, 0)
     push(target, value)
+
+
+def _make_room(target: Box, end: int) -> None:
+    """Prepare for one more item. A deque that is full loses the one at an end."""
+    require_list(target)
+    if o.header(target) & w.BOUNDED and o.length(target) == fields[(target >> 6) + w.FACTORY] >> 4:
+        take(target, end)
+
+
+def bounded_deque(source: Items, most: int) -> Box:
+    if most < 1:
+        raise NotImplementedError("a deque with a maxlen below 1 does not compile")
+    result = o.new(w.DEQUE | w.BOUNDED, w.TABLE_FIELDS - w.OBJECT_FIELDS)
+    fields[(result >> 6) + w.LENGTH], fields[(result >> 6) + w.CAPACITY] = 0, 0
+    fields[(result >> 6) + w.FACTORY] = most << 4
+    extend(result, source)
+    return result
 
 
 @mutates
@@ -94,6 +111,10 @@ def extend(target: Box, more: Items) -> None:
     reserve(target, extra + 3)
     o.fill(o.first(target) + o.length(target), o.first(more), extra)
     o.set_length(target, o.length(target) + extra)
+    while (
+        o.header(target) & w.BOUNDED and o.length(target) > fields[(target >> 6) + w.FACTORY] >> 4
+    ):
+        take(target, 0)
 
 
 @inline
@@ -111,6 +132,8 @@ def bound(given: Box, count: int, default: int) -> int:
 def insert(target: Box, index: int, value: Box) -> None:
     reserve(target, 1)
     count, start = o.length(target), o.first(target)
+    if o.header(target) & w.BOUNDED and count == fields[(target >> 6) + w.FACTORY] >> 4:
+        raise IndexError("a deque is full")
     place = _clamp(index, count, 0, count)
     for later in range(count, place, -1):
         items[start + later] = items[start + later - 1]
@@ -150,6 +173,7 @@ def popleft(target: Box) -> Box:
 @mutates
 def appendleft(target: Box, value: Box) -> None:
     _require_kind(target, w.DEQUE)
+    _make_room(target, -1)
     insert(target, 0, value)
 
 
@@ -175,7 +199,7 @@ def reverse(target: Box) -> None:
 def concatenate(a: Box, b: Box) -> Box:
     a, b = o.opened(a), o.opened(b)
     kind = o.kind(a)
-    if kind != o.kind(b) or kind > w.DEQUE or kind == w.RANGE:
+    if kind != o.kind(b) or kind > w.DEQUE or kind == w.RANGE or o.header(a) & w.BOUNDED:
         raise TypeError("values of these types cannot be added")
     result = o.new(kind, o.length(a) + o.length(b))
     o.fill(o.first(result), o.first(a), o.length(a))

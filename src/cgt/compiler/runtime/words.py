@@ -39,6 +39,9 @@ SYMBOL_CLASS, SYMBOL_NUMBER = 7, 23
 NONE = FALSY | SYMBOL
 ABSENT = 1 << SYMBOL_NUMBER | SYMBOL
 """No value: an attribute that is not set, an argument left out, or the end of an iterator."""
+INFINITY, MINUS_INFINITY = (number << SYMBOL_NUMBER | SYMBOL for number in (2, 3))
+"""The only floats, which serve as the start of a minimum or a maximum."""
+FIXED_SYMBOLS = 4
 PAIR_BIAS, PAIR_FIRST, PAIR_SECOND = 1 << 27, 34, 6
 """Both halves are stored with a bias, so that pairs are ordered as their words are."""
 SMALLEST, LARGEST = -(1 << 59), (1 << 59) - 1
@@ -62,6 +65,8 @@ KIND, CLASS = 31, 16
 READ_ONLY, KNOWN_ORDER, COUNTER, DEFAULTING = (1 << bit for bit in range(5, 9))
 BY_IDENTITY, UNHASHABLE, OPAQUE, ORDERED = (1 << bit for bit in range(9, 13))
 """How a record compares. Nothing is known of an opaque one, so asking is a trap."""
+OWN_COPY, BOUNDED = 1 << 13, 1 << 14
+"""A record that says how it is copied; a deque with a ``maxlen``, which its FACTORY holds."""
 TRANSIENT_FLAGS = READ_ONLY | KNOWN_ORDER
 
 # The fields of an object. Only sets and dicts have those after CAPACITY.

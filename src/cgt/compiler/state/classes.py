@@ -13,6 +13,7 @@ from typing import Any
 import attrs
 
 from cgt.compiler.runtime import words as w
+from cgt.compiler.state.equality import compared_attributes
 
 _COMPARING = {"__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "__hash__"}
 _LOOKING_UP = {"__getattr__", "__getattribute__", "__setattr__", "__delattr__", "__del__"}
@@ -21,6 +22,15 @@ _REFLECTED = {f"__{side}{name}__" for side in "ri" for name in _OPERATORS}
 _OF_SEQUENCES = {"__getitem__", "__iter__", "__len__", "__contains__", "__reversed__", "__bool__"}
 _OF_TUPLES = {"__new__", "__init__", "_make", "_replace", "count", "index"}
 _PRINTING = {"__repr__", "__str__", "__format__", "__new__", "__init__"}
+_COPYING = {
+    "__copy__",
+    "__deepcopy__",
+    "__reduce__",
+    "__reduce_ex__",
+    "__getstate__",
+    "__setstate__",
+}
+_MOST_FLAGS = 10
 _HEAP_TYPE = 1 << 9
 
 
@@ -65,8 +75,15 @@ def _stored_attributes(code: types.CodeType) -> tuple[str, ...]:
     return tuple(names)
 
 
+def members_of(cls: Any) -> list[Any]:
+    """Return all the instances of an enum: for flags, every combination."""
+    return list(map(cls, range(cls._flag_mask_ + 1)) if issubclass(cls, enum.Flag) else cls)
+
+
 def layout_of(cls: type) -> Layout | None:
     """Return how a class is laid out, or ``None`` if it does something that does not compile."""
+    if cls is slice:
+        return Layout(w.RECORD, ("start", "stop", "step"), 3, w.OPAQUE, is_frozen=True)
     if not cls.__flags__ & _HEAP_TYPE or overrides(cls, _LOOKING_UP | _REFLECTED):
         return None
     if issubclass(cls, enum.Enum):
@@ -76,17 +93,14 @@ def layout_of(cls: type) -> Layout | None:
         if fields is None or overrides(cls, _COMPARING | _OF_SEQUENCES | _OF_TUPLES):
             return None
         return Layout(w.TUPLE, tuple(fields), len(fields), is_frozen=True)
-    is_foreign = (
-        cls.__module__.partition(".")[0] in sys.stdlib_module_names
-        and (cls.__module__) != "__main__"
-    )
+    is_foreign = cls.__module__.partition(".")[0] in sys.stdlib_module_names
     if (is_foreign and not dataclasses.is_dataclass(cls)) or cls.__new__ is not object.__new__:
         return None
     return _of_record(cls)
 
 
 def _of_enum(cls: Any) -> Layout | None:
-    if issubclass(cls, enum.Flag) or overrides(cls, _COMPARING):
+    if overrides(cls, _COMPARING) or (issubclass(cls, enum.Flag) and not _are_plain_flags(cls)):
         return None
     if cls._member_type_ is object:
         return Layout(w.NAMED)
@@ -95,6 +109,14 @@ def _of_enum(cls: Any) -> Layout | None:
     if overrides(cls, {*dir(cls._member_type_), *_OF_SEQUENCES} - _PRINTING):
         return None
     return Layout(w.NUMBER if cls._member_type_ is int else w.STR)
+
+
+def _are_plain_flags(cls: Any) -> bool:
+    """Tell whether the flags are no numbers, and are the first few bits, in order."""
+    values = [member.value for member in cls]
+    is_whole = cls._flag_mask_ == sum(values) and values == [1 << n for n in range(len(values))]
+    is_own = overrides(cls, {"_missing_", "__new__"}) or cls._member_type_ is not object
+    return is_whole and len(values) <= _MOST_FLAGS and not is_own
 
 
 def _declared(cls: type) -> dict[str, bool]:
@@ -109,13 +131,17 @@ def _declared(cls: type) -> dict[str, bool]:
 def _of_record(cls: Any) -> Layout:
     author = next(base for base in cls.__mro__ if "__eq__" in vars(base))
     compared = [name for name, counts in _declared(author).items() if counts]
+    is_opaque = overrides(cls, {"__eq__", "__ne__"})
+    if is_opaque and (recognised := _compared_by_hand(cls)):
+        compared, is_opaque = recognised, False
     methods = (one for base in cls.__mro__ for one in vars(base).values() if is_written(one))
     stored = [name for method in methods for name in _stored_attributes(method.__code__)]
     stored = [name for name in stored if not hasattr(own(cls, name), "fget")]
     fields = tuple(dict.fromkeys([*compared, *_declared(cls), *stored]))
     has_keys = attrs.has(cls) and any(one.eq_key or one.order_key for one in attrs.fields(cls))
     flags = w.UNHASHABLE if cls.__hash__ is None else 0
-    if overrides(cls, {"__eq__", "__ne__"}) or has_keys:
+    flags |= w.OWN_COPY * overrides(cls, _COPYING)
+    if is_opaque or has_keys:
         flags |= w.OPAQUE
     elif author is object:
         flags |= w.BY_IDENTITY
@@ -124,6 +150,16 @@ def _of_record(cls: Any) -> Layout:
     is_frozen = own(cls, "__setattr__") is not object.__setattr__ and _is_frozen(cls)
     count = len(fields) if flags & (w.OPAQUE | w.BY_IDENTITY) else len(compared)
     return Layout(w.RECORD, fields, count, flags, is_frozen)
+
+
+def _compared_by_hand(cls: type) -> list[str] | None:
+    """Return the fields that the class's own ``__eq__`` compares, if that is all it does."""
+    method: Any = vars(cls).get("__eq__")
+    if not is_written(method) or overrides(cls, {"__ne__"}) or cls.__subclasses__():
+        return None
+    names = compared_attributes(method, cls.__name__)
+    is_computed = any(hasattr(own(cls, name), "fget") for name in names or ())
+    return None if is_computed or not names else list(dict.fromkeys(names))
 
 
 def _is_ordered(cls: type, author: type) -> bool:
@@ -135,17 +171,9 @@ def _is_ordered(cls: type, author: type) -> bool:
 def _is_frozen(cls: Any) -> bool:
     if attrs.has(cls):
         return bool(cls.__setattr__.__name__ == "_frozen_setattrs")
-    return (
-        dataclasses.is_dataclass(cls)
-        and vars(cls).get("__dataclass_params__") is not None
-        and (
-            bool(cls.__dataclass_params__.frozen)  # type: ignore[union-attr]
-        )
-    )
+    return hasattr(cls, "__dataclass_params__") and bool(cls.__dataclass_params__.frozen)
 
 
 def is_value_class(layout: Layout) -> bool:
     """Tell whether an instance is nothing but its fields, so that a copy is as good as it."""
-    return (
-        layout.is_frozen and layout.compared == len(layout.fields) and not layout.flags & ~w.ORDERED
-    )
+    return layout.compared == len(layout.fields) and not layout.flags & ~(w.ORDERED | w.OWN_COPY)

@@ -6,6 +6,7 @@ import collections
 import copy
 import enum
 import functools
+import math
 import types
 from array import array
 from collections.abc import Callable, Iterable
@@ -17,7 +18,7 @@ from cgt.compiler.runtime import words as w
 from cgt.compiler.state import types as t
 from cgt.compiler.state.classes import own
 from cgt.compiler.state.types import ObjectType, bits
-from cgt.compiler.state.world import DEFAULTDICTS, LOOKALIKES, World
+from cgt.compiler.state.world import DEFAULTDICTS, INFINITIES, LOOKALIKES, World
 from cgt.core.errors import UnsupportedError
 from cgt.core.sums import Sum, parts_of
 
@@ -115,6 +116,9 @@ class Constants:
             return int(a << w.PAIR_FIRST | b << w.PAIR_SECOND | w.PAIR)
         if obj is None or cls is bool or cls is Sentinel:
             return {None: w.NONE, False: w.FALSE, True: w.TRUE}.get(obj, w.ABSENT)
+        if cls is float and math.isinf(obj):
+            self.world.features |= INFINITIES
+            return w.INFINITY if obj > 0 else w.MINUS_INFINITY
         key = id(obj), is_ordered or cls not in (tuple, frozenset)
         if key not in self._placed:
             self._placed[key] = obj, self._place(obj, is_ordered)
@@ -238,6 +242,7 @@ class Constants:
                 return self.opaque()
         head = self.world.header(cls) | w.READ_ONLY
         pointer = self._reserve(head, layout.compared, len(layout.fields))
+        self.words[(pointer >> 6) + w.CAPACITY] = len(layout.fields)
         self._placed[id(obj), True] = obj, pointer
         values = [getattr(obj, name, Sentinel.ABSENT) for name in layout.fields]
         self._fill(pointer, self._each(values, is_ordered))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import abc
 import contextlib
+import math
 import sys
 import types
 from collections import Counter
@@ -72,6 +73,8 @@ class Frame:
     callers: tuple[Definition, ...]
     returns: Target
     is_library: bool
+    is_blamed: bool = False
+    """Whether a fault is laid to this code, and not to the line that called it."""
     handler: Handler | None = None
     on_yield: Body | None = None
     on_return: Callable[[Any], NoReturn] | None = None
@@ -215,7 +218,7 @@ class Context(abc.ABC):
             return Static(sys.intern(obj))
         if cls is range:
             return Range(obj.start, obj.step, max(0, -((obj.start - obj.stop) // obj.step)))
-        if cls is float or cls is complex:
+        if cls is complex or (cls is float and not math.isinf(obj)):
             self.refuse(f"{obj!r} is a float, and only integers compile")
         if obj is NotImplemented:
             self.ir.trap("an operator is not implemented")

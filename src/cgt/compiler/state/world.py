@@ -12,13 +12,13 @@ from typing import Any
 
 from cgt.compiler.ir.traps import CATCHABLE, EXCEPTION_MASK
 from cgt.compiler.runtime import words as w
-from cgt.compiler.state.classes import Layout, layout_of
+from cgt.compiler.state.classes import Layout, layout_of, members_of
 from cgt.compiler.state.types import bits
 
 RARE = bits(w.SET, w.FROZENSET, w.DICT, w.SUM, w.RECORD, w.CLOSURE, w.ITERATOR)
 """The kinds that are taken not to exist until one is made."""
-LOOKALIKES, DEFAULTDICTS = 1 << 32, 1 << 33
-"""Two more such things: objects that may equal an immediate word, and dicts with a factory."""
+LOOKALIKES, DEFAULTDICTS, INFINITIES = 1 << 32, 1 << 33, 1 << 34
+"""More such things. A lookalike is an object that may equal an immediate word."""
 
 _FIRST_CLASS = w.BLURRED + 1
 
@@ -61,7 +61,7 @@ class World:
             if layout.kind == w.STR or layout.flags & w.OPAQUE:
                 self.features |= LOOKALIKES
             if layout.kind == w.NAMED and issubclass(cls, enum.Enum):
-                for member in cls:
+                for member in members_of(cls):
                     self.symbol(member)
         return self.classes[cls]
 
@@ -78,7 +78,11 @@ class World:
     def symbol(self, obj: Any) -> int:
         number = self.number(type(obj)) if isinstance(obj, enum.Enum) else 0
         if id(obj) not in self.symbols:
-            word = len(self.symbols) + 2 << w.SYMBOL_NUMBER | number << w.SYMBOL_CLASS | w.SYMBOL
+            word = (
+                len(self.symbols) + w.FIXED_SYMBOLS << w.SYMBOL_NUMBER
+                | number << w.SYMBOL_CLASS
+                | w.SYMBOL
+            )
             self.symbols[id(obj)] = obj, word
         return self.symbols[id(obj)][1]
 

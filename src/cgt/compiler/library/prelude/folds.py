@@ -170,6 +170,14 @@ def sort(items: Any, /, *, key: Any = None, reverse: bool = False) -> None:
     sequences.attach(items, in_order(sequences.detach(items), key=key, reverse=reverse))
 
 
+def nsmallest(n: int, iterable: Any, key: Any = None) -> Any:
+    return in_order(iterable, key=key)[:n] if n > 0 else []
+
+
+def nlargest(n: int, iterable: Any, key: Any = None) -> Any:
+    return in_order(iterable, key=key, reverse=True)[:n] if n > 0 else []
+
+
 def bisect_left(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> int:
     return _bisect(a, x, lo, hi, key, False)
 
@@ -344,12 +352,14 @@ def elements(counter: Any, /) -> Any:
 
 def to_deque(iterable: Any = (), maxlen: Any = None) -> Any:
     if maxlen is not None:
-        raise NotImplementedError("a deque with a maxlen does not compile")
+        return sequences.bounded_deque(iterable, maxlen)
     return sequences.retag(list(iterable), w.DEQUE)
 
 
 def shallow_copy(value: Any, /) -> Any:
-    return value if isinstance(value, (int, str, tuple, frozenset)) else containers.copy(value)
+    if isinstance(value, (int, str, tuple, frozenset)):
+        return value
+    return containers.copy_any(value)
 
 
 def deep_copy(value: Any, /) -> Any:

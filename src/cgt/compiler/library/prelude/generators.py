@@ -68,9 +68,16 @@ def _source(items: Any) -> Any:
     return tuple(items) if isinstance(items, (set, frozenset, dict)) else iter(items)
 
 
+@takes_order
+def _next(source: Any) -> Any:
+    for item in source:
+        return item
+    return ABSENT
+
+
 def _pull(source: Any, place: int) -> Any:
     if is_iterator(source):
-        return next(source, ABSENT)
+        return _next(source)
     return source[place] if place < len(source) else ABSENT
 
 
@@ -300,7 +307,7 @@ def _groups(source: Any, key: Any) -> Iterator[Any]:
 
 
 def _read_ahead(source: Any, key: Any, ahead: Any) -> bool:
-    item = next(source, ABSENT)
+    item = _next(source)
     if item is not ABSENT:
         ahead[0], ahead[1] = item, item if key is None else key(item)
     return item is not ABSENT
@@ -323,7 +330,7 @@ def _branch(source: Any, seen: Any) -> Iterator[Any]:
     place = 0
     while True:
         if place == len(seen):
-            item = next(source, ABSENT)
+            item = _next(source)
             if item is ABSENT:
                 return
             seen.append(item)

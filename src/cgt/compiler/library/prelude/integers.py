@@ -95,6 +95,20 @@ def isqrt(number: int, /) -> int:
     return root
 
 
+def truncated_root(number: int) -> int:
+    """Stand for ``int(math.sqrt(number))``, where rounding cannot reach the next integer."""
+    if not 0 <= +number < 1 << 44:
+        raise NotImplementedError("this square root needs floats; use math.isqrt")
+    return isqrt(number)
+
+
+def quotient_rounded_up(a: int, b: int) -> int:
+    """Stand for ``math.ceil(a / b)``, where rounding cannot reach an integer."""
+    if not (abs(+a) < 1 << 52 and abs(+b) < 1 << 52):
+        raise NotImplementedError("this quotient needs floats; use -(-a // b)")
+    return -(-a // b)
+
+
 def perm(n: int, k: int | None = None, /) -> int:
     taken = +n if k is None else +k
     if +n < 0 or taken < 0:

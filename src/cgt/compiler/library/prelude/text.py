@@ -11,8 +11,14 @@ from cgt.compiler.runtime.strings import DIGIT, LEFT, LOWER, RIGHT, SPACE, UPPER
 _BASES = {"": 10, "d": 10, "b": 2, "o": 8, "x": 16}
 
 
-def to_text(value: Any = "", /) -> Any:
-    return value if type(value) is str else representation(value)
+def plain_text(value: Any, /) -> Any:
+    return value if type(value) is str else repr(value)
+
+
+def checked(text: Any) -> Any:
+    if type(text) is not str:
+        raise NotImplementedError("__str__ or __repr__ does not return a string")
+    return text
 
 
 def representation(value: Any, /) -> Any:
