@@ -132,6 +132,31 @@ def test_the_interpreters_margin_and_line(game, position):
     both(game, position)
 
 
+def test_moves_that_wait_for_a_long_search_are_made_again():
+    class Fork(cgt.ScoringGame):
+        """The first move leads to a long game, and the second, which is better, to a short one."""
+
+        def moves(self, n):
+            return [100_000, -2] if n == -3 else [n - 1] if n > 0 else [n + 1] if n else []
+
+        def gain(self, n, move):
+            return 7 if n == -1 else 0
+
+    lead = cgt.margin(Fork(), -3, solver="compiled")
+    assert (lead, list(lead.line())) == (7, [-2, -1, 0])
+
+
+def test_a_position_with_very_many_moves():
+    class Wide(cgt.ScoringGame):
+        def moves(self, n):
+            return range(n) if n == 70_000 else [n - 1, n - 2] if n > 70_001 else []
+
+        def gain(self, n, move):
+            return move * move % 1009
+
+    both(Wide(), 70_010)
+
+
 def test_a_long_game_needs_no_stack():
     lead = cgt.margin(Tolls(), 20_001, solver="compiled")
     assert (lead, list(lead.line())) == (sum(range(20_002)), list(range(20_000, -1, -1)))

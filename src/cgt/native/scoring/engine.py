@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,13 @@ import numpy as np
 from cgt.core.budget import Budget
 from cgt.core.errors import UnsupportedError, cycle_error, quote
 from cgt.native.encoding.compiled_rules import CompiledRules
+from cgt.native.encoding.kernels import Batch
 from cgt.native.graph.numbering import Numbering
 from cgt.native.runtime import arrays
 from cgt.native.scoring import kernels
-from cgt.native.scoring.kernels import COLUMNS, NODE, PARENT, UNSEEN, ZERO
+from cgt.native.scoring.kernels import COLUMNS, NODE, ON_PATH, PARENT, ZERO, Ring
 
-_DECODED_AT_ONCE = 1 << 10
+_SMALLEST_RING = 1 << 16
 
 
 class MarginTable:
@@ -26,36 +27,49 @@ class MarginTable:
 
     def __init__(self, compiled: CompiledRules, budget: Budget, advice: str) -> None:
         self._numbering, self._budget = Numbering(compiled, budget), budget
+        self._compiled = compiled
         self._advice = advice
         """What the message of a ``CycleError`` ends with."""
         self._margins = np.zeros(0, np.int64)
         self._stack = np.zeros((2, COLUMNS), np.int64)
+        self._ring = Ring(np.zeros((0, 2), np.int64), np.zeros(1, np.int64))
+        self._reader: tuple[Batch, Callable[[], bool]] | None = None
 
     def __len__(self) -> int:
         return self._numbering.size
 
     def margins(self, keys: list[Any]) -> list[int]:
         """Return the margins of some positions, searching those that are new."""
-        nodes = self._numbering.add(keys)
-        self._make_room(0)
-        for node in nodes[self._margins[nodes] == UNSEEN].tolist():
-            self._search(node)
-        self._budget.check(len(self))
-        found: list[int] = (self._margins[nodes] - ZERO).tolist()
+        found = self._known(keys)
+        if found is None:
+            self._reader = None
+            nodes = self._numbering.add(keys)
+            self._make_room(2)
+            for node in nodes.tolist():
+                if self._margins[node] <= ON_PATH:
+                    self._search(node)
+            self._budget.check(len(self))
+            found = (self._margins[nodes] - ZERO).tolist()
         return found
 
-    def items(self, first: int) -> Iterator[tuple[Any, int]]:
-        """Yield each position and its margin, leaving out the earliest ``first``."""
-        for start, stop in arrays.chunks(self._budget, len(self) - first, _DECODED_AT_ONCE):
-            margins = self._margins[first + start : first + stop] - ZERO
-            positions = self._numbering.positions(first + start, first + stop)
-            yield from zip(positions, margins.tolist(), strict=True)
+    def _known(self, keys: list[Any]) -> list[int] | None:
+        """Return the margins if they are all known. It is quick, as a line asks at each ply."""
+        if not len(self):
+            return None
+        if self._reader is None:
+            tables = self._numbering.tables()
+            self._reader = tables.batch, kernels.look_up.bind(tables, self._margins)
+        (batch, look_up), rows = self._reader, list(map(self._compiled.codec.encode, keys))
+        if None in rows or len(rows) > len(batch.moves):
+            return None
+        batch.moves[: len(rows)], batch.ends[0] = rows, len(rows)
+        return batch.turns[: len(rows)].tolist() if look_up() else None
 
     def _search(self, root: int) -> None:
         self._stack[1, NODE], top, current = root, 2, 0
         while top > 1:
             self._make_room(top)
-            tables = self._numbering.tables(), self._margins, self._stack
+            tables = self._numbering.tables(), self._margins, self._ring, self._stack
             stop, top, current = kernels.search(*tables, top, current)
             self._budget.check(len(self))
             node = int(self._stack[top - 1, NODE])
@@ -69,7 +83,11 @@ class MarginTable:
     def _make_room(self, top: int) -> None:
         budget, numbering, used = self._budget, self._numbering, min(len(self._margins), len(self))
         self._margins = arrays.grown(budget, self._margins, used, numbering.room, move=True)
-        self._stack = arrays.grown(budget, self._stack, top, top + numbering.most_rows, move=True)
+        if len(self._ring.rows) < 2 * numbering.most_rows:  # It has to hold any one batch.
+            size = max(_SMALLEST_RING, 2 << numbering.most_rows.bit_length())
+            # Skipping a whole turn makes all the moves in the old ring count as overwritten.
+            self._ring = Ring(arrays.zeros(budget, (size, 2), np.int64), self._ring.end + size)
+        self._stack = arrays.grown(budget, self._stack, top, top + len(self._ring.rows), move=True)
 
     def _cycle(self, row: int, again: int) -> Exception:
         """Describe the cycle that is closed by a move from a row of the stack to ``again``."""

@@ -1,14 +1,21 @@
 """Negamax over every reachable position, depth first, with each margin remembered.
 
-No edges are kept, so memory does not grow with the number of moves. A position is expanded once.
-The moves whose margins are known are scored at once, and the others wait on the stack, first move
+The graph is not kept, so memory does not grow with the number of moves. When a position is entered,
+the moves whose margins are known are scored at once, and the others wait on the stack, first move
 on top. Positions are thus entered in the interpreter's order, and the same cycle is met first.
+
+Looking up one position's few moves would leave the processor waiting for memory. So the new
+positions numbered just after it, its siblings and cousins, are expanded in the same batch. Their
+moves wait in a ring buffer, and are made again in the rare case that it has overwritten them.
 """
 
 from __future__ import annotations
 
-from cgt.native.encoding.kernels import Batch
-from cgt.native.graph.numbering import DONE, FUEL, PAUSED, Tables, expand
+from typing import NamedTuple
+
+from cgt.native.encoding.packing import pack
+from cgt.native.graph.kernels import locate
+from cgt.native.graph.numbering import DONE, FUEL, PAUSED, SIZE, Tables, expand_many
 from cgt.native.runtime.arrays import Array
 from cgt.native.runtime.kernel import kernel, prefetch
 from cgt.native.scoring.question import MOST_POINTS
@@ -16,12 +23,23 @@ from cgt.native.scoring.question import MOST_POINTS
 NEEDS_STACK, CYCLE, TOO_MANY_POINTS = -10, -11, -12
 """More reasons for ``search`` to return. They concern the position on top of the stack."""
 
-# An entry of ``margins`` is UNSEEN, ON_PATH, or ZERO plus the margin.
+# An entry of ``margins`` is UNSEEN, ON_PATH, or ZERO plus the margin. Or it is ``~place``, for a
+# position not yet entered whose moves were written at that place in the ring.
 UNSEEN, ON_PATH, ZERO = 0, 1, 1 << 62
 # The columns of the stack. NOTE describes the move to the position: twice its gain, plus one if it
 # keeps the turn. BEST and PARENT, a row of the stack, are set when the position is entered.
 NODE, NOTE, BEST, PARENT, COLUMNS = range(5)
 _NO_MOVE_YET = -(1 << 63)
+_MOVES_IN_A_BATCH = 128
+
+
+class Ring(NamedTuple):
+    """The moves of the latest positions expanded. Places count up for ever, and wrap round."""
+
+    rows: Array
+    """For each position, a row with the number of its moves, then a NODE and a NOTE for each."""
+    end: Array
+    """The next place to be written, in an array of one."""
 
 
 @kernel
@@ -31,19 +49,42 @@ def _points(note: int, entry: int) -> int:
 
 
 @kernel
-def _enter(batch: Batch, margins: Array, stack: Array, top: int) -> int:
+def _expand(tables: Tables, margins: Array, ring: Ring, node: int) -> int:
+    """Write the moves of a position and of some after it to the ring, or else return why not."""
+    batch, last, count = tables.batch, len(ring.rows) - 1, 1
+    # The last batch's first position is our guess at how many moves these have.
+    most = min(_MOVES_IN_A_BATCH // (4 + batch.ends[0]), tables.counters[SIZE] - node)
+    while count < min(most, len(batch.positions)) and margins[node + count] == UNSEEN:
+        count += 1
+    stop = expand_many(tables, node, count)
+    if stop != DONE:
+        return stop
+    place, start = ring.end[0], 0
+    for row in range(batch.finished[0]):
+        margins[node + row], ring.rows[place & last, 0] = ~place, batch.ends[row] - start
+        for move in range(start, batch.ends[row]):
+            place += 1
+            ring.rows[place & last, NODE] = batch.ids[move]
+            ring.rows[place & last, NOTE] = batch.turns[move]
+            prefetch(margins, batch.ids[move])
+        place, start = place + 1, batch.ends[row]
+    ring.end[0] = place
+    return DONE
+
+
+@kernel
+def _enter(margins: Array, ring: Ring, stack: Array, top: int) -> int:
     """Score or push each move of the position on top of the stack. Return the new top."""
-    row, moves = top - 1, batch.ends[0]
-    margins[stack[row, NODE]] = ON_PATH
-    for move in range(moves):
-        prefetch(margins, batch.ids[move])
+    row, last = top - 1, len(ring.rows) - 1
+    first, margins[stack[row, NODE]] = ~margins[stack[row, NODE]], ON_PATH
+    moves = ring.rows[first & last, 0]
     best = _NO_MOVE_YET if moves else 0
-    for move in range(moves - 1, -1, -1):
-        entry = margins[batch.ids[move]]
-        if entry > ON_PATH:
-            best = max(best, _points(batch.turns[move], entry))
+    for place in range(first + moves, first, -1):
+        node, note = ring.rows[place & last, NODE], ring.rows[place & last, NOTE]
+        if margins[node] > ON_PATH:
+            best = max(best, _points(note, margins[node]))
         else:
-            stack[top, NODE], stack[top, NOTE] = batch.ids[move], batch.turns[move]
+            stack[top, NODE], stack[top, NOTE] = node, note
             top += 1
     stack[row, BEST] = best
     return top
@@ -51,7 +92,7 @@ def _enter(batch: Batch, margins: Array, stack: Array, top: int) -> int:
 
 @kernel
 def search(
-    tables: Tables, margins: Array, stack: Array, top: int, current: int
+    tables: Tables, margins: Array, ring: Ring, stack: Array, top: int, current: int
 ) -> tuple[int, int, int]:
     """Work until only row 0 is left on the stack, which stands for the caller, or it is time.
 
@@ -69,16 +110,34 @@ def search(
             margins[node], current = ZERO + stack[row, BEST], stack[row, PARENT]
         if margins[node] == ON_PATH:
             return CYCLE, top, current
-        if margins[node] != UNSEEN:
+        if margins[node] > ON_PATH:
             points = _points(stack[row, NOTE], margins[node])
             stack[current, BEST], top = max(stack[current, BEST], points), row
             tables.counters[FUEL] -= 8
             continue
-        if top + len(tables.batch.moves) > len(stack):
+        if top + len(ring.rows) > len(stack):
             return NEEDS_STACK, top, current
-        stop = expand(tables, node)
-        if stop != DONE:
-            return stop, top, current
+        if margins[node] == UNSEEN or ~margins[node] < ring.end[0] - len(ring.rows):
+            stop = _expand(tables, margins, ring, node)
+            if stop != DONE:
+                return stop, top, current
         stack[row, PARENT], current = current, row
-        top = _enter(tables.batch, margins, stack, top)
+        top = _enter(margins, ring, stack, top)
     return DONE, top, current
+
+
+@kernel
+def look_up(tables: Tables, margins: Array) -> bool:
+    """Find the margins of the batch's first ``ends[0]`` moves, and leave them in its ``turns``.
+
+    Tell whether they were all known.
+    """
+    batch, count = tables.batch, tables.batch.ends[0]
+    if not pack(tables.layout, batch.moves, count, batch.keys, batch.hashes):
+        return False
+    locate(tables.slots, tables.keys, tables.counters[SIZE], batch, count, count < 0)
+    for move in range(count):
+        if batch.ids[move] < 0:
+            return False
+        batch.turns[move] = margins[batch.ids[move]] - ZERO
+    return True

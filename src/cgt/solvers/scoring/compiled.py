@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cgt.core.budget import Budget
@@ -15,9 +17,6 @@ from cgt.solvers.scoring.negamax import ENDLESS_PLAY, Choice, require_whole
 if TYPE_CHECKING:
     from cgt.native.encoding.compiled_rules import CompiledRules
     from cgt.native.scoring.engine import MarginTable
-
-# One call to the table takes about as long as copying this many positions out of it.
-_COPIES_PER_CALL = 64
 
 
 class _Option(NamedTuple):
@@ -37,15 +36,14 @@ class CompiledNegamax:
 
     def __init__(self, rules: Rules, budget: Budget) -> None:
         self._rules, self._budget = rules, budget
+        self._steps = 0
+        self._ticks = self._new_ticks()
         self.discard()
 
     def discard(self) -> None:
         """Forget all the work."""
         self._compiled: CompiledRules | None = None
         self._table: MarginTable | None = None
-        self._margins: dict[Any, int] = {}
-        """The part of the table that has been read."""
-        self._calls = self._copied = 0
 
     def prepare(self, position: Any) -> CompiledRules:
         """Translate the rules, or raise ``UnsupportedError``."""
@@ -61,26 +59,21 @@ class CompiledNegamax:
         return self._compiled
 
     def best(self, position: Any) -> Choice:
-        options, margins = self._options(position), self._margins
-        key = self._rules.key(position)
-        missing = [one for one in (key, *(option.key for option in options)) if one not in margins]
-        if missing:
-            try:
-                self._read(missing)
-            except BaseException:
-                self.discard()
-                raise
-        worths = ((gain + sign * margins[after], move) for move, after, gain, sign in options)
-        choice = max(worths, key=lambda worth: worth[0], default=(0, MISSING))
-        if choice[0] != margins[key] and key == position:
+        options, key = self._options(position), self._rules.key(position)
+        own, *margins = self._margins([key, *[option.key for option in options]])
+        points, choice = 0, MISSING
+        for option, margin in zip(options, margins, strict=True):
+            worth = option.gain + option.sign * margin
+            if choice is MISSING or worth > points:
+                points, choice = worth, option.move
+        if points != own and key == position:
             raise Disagreement(
-                f"machine code gives {quote(position)} a margin of {margins[key]}, but its moves "
-                f"give it {choice[0]}"
+                f"machine code gives {quote(position)} a margin of {own}, but its moves give it "
+                f"{points}"
             )
-        return choice
+        return points, choice
 
-    def _read(self, keys: list[Any]) -> None:
-        """Copy some margins out of the table; or all of them, once that would have been quicker."""
+    def _margins(self, keys: list[Any]) -> list[int]:
         if self._table is None:
             compiled = self.prepare(keys[0])
             compiled.encode(keys[0])
@@ -88,23 +81,29 @@ class CompiledNegamax:
             from cgt.native.scoring.engine import MarginTable
 
             self._table = MarginTable(compiled, self._budget, ENDLESS_PLAY)
-        self._margins.update(zip(keys, self._table.margins(keys), strict=True))
-        self._calls += 1
-        if self._calls * _COPIES_PER_CALL > len(self._table) - self._copied:
-            self._margins.update(self._table.items(self._copied))
-            self._calls, self._copied = 0, len(self._table)
+        try:
+            return self._table.margins(keys)
+        except BaseException:
+            self.discard()
+            raise
+
+    def _new_ticks(self) -> Iterator[object]:
+        return self._budget._ticks(lambda: len(self._table or ()), lambda: self._steps)
 
     def _options(self, position: Any) -> list[_Option]:
         rules, options, move = self._rules, [], None
+        self._steps += 1
         try:
             moves = rules.expand(position)
-            for move in () if isinstance(moves, Outcome) else self._budget._metered(moves):
+            for move in () if isinstance(moves, Outcome) else compress(moves, self._ticks):
                 key = rules.key(move)
                 hash(key)
                 require_whole(key)
                 sign = 1 if rules.keeps_turn(position, move) else -1
                 options.append(_Option(move, key, rules.gain(position, move), sign))
-        except Exception as error:
-            rules.explain(error, position, move)
+        except BaseException as error:
+            self._ticks = self._new_ticks()
+            if isinstance(error, Exception):
+                rules.explain(error, position, move)
             raise
         return options
