@@ -224,12 +224,13 @@ _USE_TUPLES = "use a tuple for a list, and a frozenset for a set"
 def with_plain_integers(position: Any) -> Any:
     """Replace NumPy's integers, alone or in a tuple, since their arithmetic wraps round."""
 
-    def plain(item: Any) -> Any:
-        return item if isinstance(item, int) or not isinstance(item, Integral) else int(item)
-
     if "numpy" not in sys.modules:
         return position
-    return tuple(map(plain, position)) if type(position) is tuple else plain(position)
+    return tuple(map(_plain, position)) if type(position) is tuple else _plain(position)
+
+
+def _plain(item: Any) -> Any:
+    return item if isinstance(item, (int, str)) or not isinstance(item, Integral) else int(item)
 
 
 def _is_hashable(value: object) -> bool:

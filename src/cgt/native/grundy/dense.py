@@ -32,6 +32,7 @@ from cgt.native.runtime import loading
 # The first calls are short, so that a sparse table is noticed before it has taken much memory.
 _LEAST_FUEL, _MOST_FUEL = 1 << 16, 1 << 26
 _FREE_BYTES, _MOST_BYTES_A_VALUE = 1 << 25, 256
+_MOST_AUDITED = 16
 _FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 6, *[ctypes.c_int64] * 3)
 
 
@@ -99,22 +100,22 @@ class DenseTable:
 
     def values(self, keys: Sequence[Any]) -> list[int]:
         """Return the values of some canonical positions, none of which is a sum."""
-        return [self._value(key) for key in keys]
-
-    def _value(self, key: Any) -> int:
-        coordinates = self._codec.encode(key)
-        if coordinates is None:
-            raise UnsupportedError(f"{quote(key)} has another shape than the table")
-        while (cell := self._cell(coordinates)) is None or self._cells[cell] < words.KNOWN:
-            if cell is None:
-                self._cover(coordinates)
-                continue
+        rows = [self._codec.encode(key) for key in keys]
+        if None in rows:
+            raise UnsupportedError(f"{quote(keys[rows.index(None)])} does not suit the table")
+        roots: list[Any] = rows
+        corner = list(map(max, zip(*roots, strict=True)))
+        while True:
+            if self._cell(corner) is None:
+                self._cover(corner)
+            table, cells = self._cells, list[Any](map(self._cell, roots))
             try:
-                self._fill(cell)
+                self._fill([cell for cell in cells if table[cell] < words.KNOWN])
             except BaseException:
                 self._sides = []  # Some cells are marked as entered, so begin again next time.
                 raise
-        return int(self._cells[cell] - words.KNOWN)
+            if table is self._cells:
+                return [table[cell] - words.KNOWN for cell in cells]
 
     def _cell(self, coordinates: Sequence[int]) -> int | None:
         if not self._sides:
@@ -145,11 +146,15 @@ class DenseTable:
         self._state[words.SIDES :] = sides
         self._sides, self._bytes_used = sides, 0
 
-    def _fill(self, cell: int) -> None:
-        """Value a cell, or else enlarge the table for another try."""
+    def _fill(self, cells: list[int]) -> None:
+        """Value some cells, or else enlarge the table for another try."""
         state, before = self._state, self._state[words.FOUND]
-        self._stack[:2], state[words.TOP] = [cell, 1], 1
-        while self._state is state:
+        if len(self._stack) < 4 * len(cells):
+            self._stack = _words(4 * len(cells))
+        # A frame is a cell, and how many of its missing options it may push at once.
+        self._stack[: 2 * len(cells)] = [word for cell in reversed(cells) for word in (cell, 1)]
+        state[words.TOP] = len(cells)
+        while cells and self._state is state:
             stamp, state[words.WANT] = state[words.STAMP], 0
             trap = self._run()
             self._budget.check(state[words.FOUND] - before)
@@ -213,10 +218,11 @@ class DenseTable:
         return heap
 
     def _audit(self) -> None:
-        """Have the interpreter take again the mex of the last position to leave the stack."""
+        """Have the interpreter take again the mexes of the last positions to leave the stack."""
         top = 2 * self._state[words.TOP]
-        if top < len(self._stack) and self._clock.is_due():
-            cell = self._stack[top]
+        for cell in dict.fromkeys(self._stack[top : top + 2 * _MOST_AUDITED : 2]):
+            if not self._clock.is_due():
+                return
             if cell < len(self._cells) and self._cells[cell] >= words.KNOWN:
                 with self._clock.timing():
                     self._check(self._position(cell), self._cells[cell] - words.KNOWN)

@@ -19,7 +19,7 @@ from cgt.solvers.policy import Engine, Escalation, Startup, log
 if TYPE_CHECKING:
     from cgt.native.grundy.engine import CompiledValues
 
-_STARTUP = Startup(per_question=2e-5)
+_STARTUP = Startup(per_question=5e-5)
 _SAMPLE = 200
 
 
@@ -38,11 +38,15 @@ class AdaptiveValues(GrundyValues):
         self._compiled: CompiledValues | None = None
         self._from_machine: dict[Any, int] = {}
         """The answers of machine code, kept apart so that they can be thrown away."""
+        self._ahead: dict[Any, int] = {}
+        """The values of the positions last given to :meth:`solve_all`."""
         self._guessing: NimberSearch | None = None
         self._moves_to_choice: int | None = MOVES_BEFORE_GUESSING
         self._depth = 0
 
     def of(self, position: Any) -> int:
+        if self._ahead and position in self._ahead:
+            return self._ahead[position]
         total, unknown = self._look_up(position)
         if not unknown:
             return total
@@ -51,9 +55,17 @@ class AdaptiveValues(GrundyValues):
         return total if looked_in is self._from_machine else self.of(position)
 
     def solve_all(self, positions: Iterable[Any]) -> None:
-        """Value many positions in one call of machine code, if that is in use, for :meth:`of`."""
-        if self._escalation.is_compiled:
-            self._search_all([key for one in positions for key in self._look_up(one)[1]])
+        """Value many positions as one question, for :meth:`of`. Machine code takes them at once."""
+        if not (self._values or self._from_machine):  # So far the formula has given every value.
+            return
+        found, looked_in = {one: self._look_up(one) for one in positions}, self._from_machine
+        values = iter(self._search_all([key for _, unknown in found.values() for key in unknown]))
+        if looked_in is self._from_machine:
+            self._ahead = {}
+            for position, (total, unknown) in found.items():
+                for _ in unknown:
+                    total ^= next(values)
+                self._ahead[position] = total
 
     def prepare(self, position: Any) -> None:
         """Translate the rules for positions like this one, or raise ``UnsupportedError``."""
@@ -104,9 +116,11 @@ class AdaptiveValues(GrundyValues):
         return values
 
     def _discard(self) -> None:
-        self._compiled, self._from_machine = None, {}
+        self._compiled, self._from_machine, self._ahead = None, {}, {}
 
     def _interpret(self, key: Any) -> int:
+        if key in self._values:
+            return self._values[key]
         if self._guessing is None:
             self._began = self._budget._moves
             try:
