@@ -78,6 +78,7 @@ def test_rows_from_wrong_machine_code_are_done_again(monkeypatch, caplog, job):
         return compile(Rules(lambda heap: range(heap)), *others)
 
     calls = itertools.count()
+    monkeypatch.setattr(look_ahead, "_SECONDS_BEFORE_LOOKING", 1000)
     monkeypatch.setattr(dense, "grundy_program", miscompiled)
     monkeypatch.setattr(AuditClock, "is_due", lambda _: next(calls) > 20)
     monkeypatch.setattr("cgt.native.encoding.translation.Translations.recall", lambda *_: None)

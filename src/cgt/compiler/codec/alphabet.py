@@ -107,6 +107,14 @@ class Alphabet:
             raise w.Misfit
         return number
 
+    def digits(self, text: str) -> list[int]:
+        """Return each character's number plus one, or raise ``Misfit``."""
+        numbers = self._numbers
+        try:
+            return [numbers[letter] + 1 for letter in text]
+        except KeyError:
+            raise w.Misfit from None
+
     def including(self, values: Iterable[Any]) -> Alphabet:
         seen, is_blurred = {letter: letter for letter in self.letters}, self.is_blurred
         for value in values:

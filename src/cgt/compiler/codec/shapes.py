@@ -177,8 +177,11 @@ class Row(_Digits):
     def write(self, value: Any, lanes: list[int]) -> None:
         if type(value) is not self.cls:
             raise Misfit
-        number = self.alphabet.number
-        self._pack([number(item) + 1 for item in value], lanes)
+        if self.cls is str:
+            self._pack(self.alphabet.digits(value), lanes)
+        else:
+            number = self.alphabet.number
+            self._pack([number(item) + 1 for item in value], lanes)
 
     def read(self, lanes: Iterator[int]) -> Any:
         items = [self.alphabet.letters[digit - 1] for digit in self._unpack(lanes) if digit]
