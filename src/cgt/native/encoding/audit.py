@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 # The promise is 2%. The rest is a margin, since a check that has begun is always finished.
 _SHARE = 0.015
 _FIRST_POSITIONS = 32
+# What each of those may take without putting off the later checks.
+_FREE_SECONDS = 0.0005
 # Several positions are expanded in one call, as an engine does, in case one affects the next.
 _TOGETHER = 4
 _MOST_MOVES = 1 << 13
@@ -49,10 +51,11 @@ class AuditClock:
         """Charge for the check of so many positions."""
         began = time.monotonic()
         yield
+        seconds = time.monotonic() - began
         if self.owed > 0:
             self.owed -= positions
-        else:
-            self._credit -= time.monotonic() - began
+            seconds = max(0.0, seconds - _FREE_SECONDS * max(1, positions))
+        self._credit -= seconds
 
 
 class Audit:
