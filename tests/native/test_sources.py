@@ -87,15 +87,17 @@ def compilations(tmp_path, monkeypatch):
 
 
 def test_the_disk_cache_is_used_and_survives_damage(module, compilations, tmp_path):
-    assert (distance(module.moves), distance(module.moves), len(compilations)) == (60, 60, 1)
-    (stored,) = (tmp_path / "cache").iterdir()
-    stored.write_bytes(stored.read_bytes()[:-9])
-    assert (distance(module.moves), len(compilations)) == (60, 2)
+    assert (distance(module.moves), distance(module.moves)) == (60, 60)
+    count, stored = len(compilations), list((tmp_path / "cache").iterdir())
+    assert count == len(set(compilations)) == len(stored) > 0
+    stored[0].write_bytes(stored[0].read_bytes()[:-9])
+    assert (distance(module.moves), len(compilations)) == (60, count + 1)
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(module, compilations, tmp_path):
     (tmp_path / "cache").write_text("a file is in the way")
-    assert (distance(module.moves), distance(module.moves), len(compilations)) == (60, 60, 2)
+    assert (distance(module.moves), distance(module.moves)) == (60, 60)
+    assert len(compilations) > len(set(compilations))
 
 
 def test_the_cache_is_bounded(tmp_path, monkeypatch):
@@ -108,7 +110,14 @@ def test_the_cache_is_bounded(tmp_path, monkeypatch):
 
 def test_the_cache_key_is_the_same_in_another_process(python, tmp_path, monkeypatch):
     monkeypatch.setenv("CGT_CACHE_DIR", str(tmp_path / "cache"))
+    script = """import cgt
+def moves(left):
+    return {left - {word} for word in left}
+cgt.solve(moves, frozenset(["one", "two", "three", "four", "five"]), solver="compiled")
+"""
+    stored = []
     for seed in "12":
         monkeypatch.setenv("PYTHONHASHSEED", seed)
-        python("import cgt; cgt.solve(cgt.games.TicTacToe(), solver='compiled')")
-    assert len(list((tmp_path / "cache").iterdir())) == 1
+        python(script)
+        stored.append(set((tmp_path / "cache").glob("*.rules")))
+    assert stored[0] == stored[1] != set()

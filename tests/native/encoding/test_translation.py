@@ -119,3 +119,11 @@ def test_a_crash_of_the_compiler_leaves_the_interpreter_to_answer(monkeypatch):
     assert cgt.solve(Take(1), 60).distance == 60
     with pytest.raises(cgt.UnsupportedError, match="the compiler failed"):
         distance(Take(1))
+
+
+@pytest.mark.usefixtures("_compile_at_once")
+def test_a_translation_that_runs_away_is_given_up(monkeypatch):
+    monkeypatch.setattr(translation, "_MOST_SECONDS", -1)
+    assert cgt.solve(Take(1), 60).solver == "minimax"
+    with pytest.raises(cgt.UnsupportedError, match="too long to translate"):
+        distance(Take(1))

@@ -6,15 +6,20 @@ import collections
 import contextlib
 import functools
 import hashlib
+import time
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import attrs
 
 from cgt.compiler import Codec, Program, Question, Translator, place_of_hook
+from cgt.core import memory
 from cgt.core.budget import Budget
 from cgt.core.errors import UnsupportedError
 from cgt.native.encoding.snapshot import Snapshot, snapshot_of
+
+# A translation that takes more than this is given up, so that the interpreter can go on.
+_MOST_SECONDS, _MOST_BYTES = 30, 500 << 20
 
 
 @attrs.frozen(slots=False, eq=False)
@@ -41,6 +46,7 @@ class Translations:
     def __init__(self, question: Question, budget: Budget) -> None:
         self._question, self._budget = question, budget
         self._translator: Translator | None = None
+        self._began = (0.0, 0)
         self._origin: tuple[Snapshot | None, Any] | None = None
 
     def recall(self, position: Any) -> Translation | None:
@@ -79,6 +85,7 @@ class Translations:
     def translate(self, codec: Codec, bits: int) -> Translation:
         # A translator that was interrupted may be half way through a change, so it is not kept.
         translator, self._translator = self._translator, None
+        self._began = time.thread_time(), memory.usage().resident
         with self._declining():
             translator = translator or Translator(self._question, self._poll)
             translation = Translation(codec, translator.program(codec, bits))
@@ -88,8 +95,15 @@ class Translations:
     def _poll(self) -> None:
         try:
             self._budget._poll()
+            self._refuse_if_runaway()
         except Exception as error:
             raise _Stopped(error) from None
+
+    def _refuse_if_runaway(self) -> None:
+        seconds, size = time.thread_time(), memory.usage().resident
+        if seconds - self._began[0] > _MOST_SECONDS or size - self._began[1] > _MOST_BYTES:
+            place = place_of_hook(self._question.hook)
+            raise UnsupportedError(f"{place}: the rules take too long to translate")
 
     @contextlib.contextmanager
     def _declining(self) -> Iterator[None]:
