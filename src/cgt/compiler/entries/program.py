@@ -45,7 +45,8 @@ class _Effort:
 # Loops are unrolled freely while the program stays quick to optimise, and then less and less.
 _EFFORTS = (
     _Effort(81, True, 6_000),
-    _Effort(4, True, 9_000),
+    _Effort(8, True, 9_000),
+    _Effort(3, True, 12_000),
     _Effort(1, True, 40_000),
     _Effort(1, False, 150_000),
 )

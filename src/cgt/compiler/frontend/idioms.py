@@ -9,7 +9,7 @@ from collections.abc import Callable
 from cgt.compiler.frontend.base import Frontend
 from cgt.compiler.library import integers
 from cgt.compiler.library.prelude import integers as prelude
-from cgt.compiler.state.values import Static, Value
+from cgt.compiler.state.values import Int, Static, Value
 
 Evaluate = Callable[[Frontend, ast.expr], Value]
 
@@ -31,8 +31,10 @@ def idiom(cx: Frontend, node: ast.Call, evaluate: Evaluate) -> Value | None:
             if names(outer, int, math.floor):
                 return cx.call(prelude.truncated_root, evaluate(cx, number))
         case ast.Call(outer, [ast.BinOp(left, ast.Div(), right)]):
-            if names(outer, math.ceil):
-                return cx.call(prelude.quotient_rounded_up, evaluate(cx, left), evaluate(cx, right))
+            if names(outer, math.ceil, math.floor):
+                sign = Int(-1 if names(outer, math.ceil) else 1)
+                sides = evaluate(cx, left), evaluate(cx, right)
+                return cx.call(prelude.rounded_quotient, *sides, sign)
         case ast.Call(
             ast.Name("int") | ast.Attribute(attr="floor") as outer, [ast.Call(inner, [number], [])]
         ):

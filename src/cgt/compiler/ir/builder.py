@@ -72,6 +72,7 @@ class Builder:
         self._exits: dict[tuple[int | None, int | None], Block] = {}
         self._detours: list[Detour] = []
         self.block = self.new_block()
+        self._result, self._has_failed = self.slot(0), self.slot(0)
         self.fuel = self.slot(self.load_cell(FUEL)) if metered else None
 
     # Instructions.
@@ -282,8 +283,8 @@ class Builder:
         return self.value(f"extractvalue {RESULT} {result}, 0"), failed
 
     def give(self, word: Word) -> None:
-        self.save_fuel()
-        self.do(f"give {self.convert(word, 'i64')}")  # `finish` knows the type to return.
+        self.store(self._result, word)
+        self.do("br label %done")
 
     def exit(self, failure: Failure | None, *, placed: bool = True) -> Block:
         """Return a block that makes the function fail: anew, or as a call has just failed."""
@@ -345,12 +346,24 @@ class Builder:
                 detour.end.lines.append(f"br label %{detour.onward.label}")
         for block in [block for block in self.blocks if not _is_ended(block)]:
             block.lines.append(f"br label %{self.exit(_LEFT_OUT, placed=False).label}")
-        if self.can_fail:
-            self.block = Block("failed")
-            self.blocks.append(self.block)
-            self.save_fuel()
-            self.do(f"ret {RESULT} {{i64 poison, i1 true}}")
+        self._write_ending()
         self.module.lines_left -= 1 << 20
+
+    def _write_ending(self) -> None:
+        """Return from one place only. Where this is inlined, LLVM can then thread the jumps."""
+        self.blocks.append(Block("failed"))
+        self.block = self.blocks[-1]
+        self.store(self._has_failed, 1)
+        self.do("br label %done")
+        self.blocks.append(Block("done"))
+        self.block = self.blocks[-1]
+        self.save_fuel()
+        result = f"i64 {self.load(self._result)}"
+        if self.can_fail:
+            pair = self.value(f"insertvalue {RESULT} poison, {result}, 0", RESULT)
+            flag = self.flag(self.load(self._has_failed))
+            result = f"{RESULT} " + self.value(f"insertvalue {RESULT} {pair}, i1 {flag}, 1", RESULT)
+        self.do(f"ret {result}")
 
     def text(self, head: str, attributes: str = "", prologue: list[str] | None = None) -> str:
         """Return the closed function. ``head`` has its linkage, then ``{}``, and its signature."""
@@ -360,21 +373,12 @@ class Builder:
         lines = [f"define {head.replace('{}', kind)} {attributes} {ATTRIBUTES} {{"]
         lines += [*prologue, "br label %b0"]
         for block in self.blocks:
-            *body, last = block.lines
-            lines += [f"{block.label}:", *body, *self._ending(block.label, last)]
+            lines += [f"{block.label}:", *block.lines]
         return "\n".join([*lines, "}"])
-
-    def _ending(self, label: str, line: str) -> list[str]:
-        if not line.startswith("give "):
-            return [line]
-        if not self.can_fail:
-            return [f"ret i64 {line[5:]}"]
-        pair = f"insertvalue {RESULT} zeroinitializer, i64 {line[5:]}, 0"
-        return [f"%{label}.result = {pair}", f"ret {RESULT} %{label}.result"]
 
 
 def _is_ended(block: Block) -> bool:
-    return bool(block.lines) and block.lines[-1].startswith(("br ", "give ", "switch "))
+    return bool(block.lines) and block.lines[-1].startswith(("br ", "switch "))
 
 
 def _notes(array: str) -> str:

@@ -102,11 +102,11 @@ def truncated_root(number: int) -> int:
     return isqrt(number)
 
 
-def quotient_rounded_up(a: int, b: int) -> int:
-    """Stand for ``math.ceil(a / b)``, where rounding cannot reach an integer."""
+def rounded_quotient(a: int, b: int, sign: int) -> int:
+    """Stand for ``math.floor(a / b)``, or with a sign of -1 for ``math.ceil(a / b)``."""
     if not (abs(+a) < 1 << 52 and abs(+b) < 1 << 52):
-        raise NotImplementedError("this quotient needs floats; use -(-a // b)")
-    return -(-a // b)
+        raise NotImplementedError("this quotient needs floats; use //")
+    return sign * (sign * a // b)
 
 
 def perm(n: int, k: int | None = None, /) -> int:
