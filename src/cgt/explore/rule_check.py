@@ -84,6 +84,8 @@ def check_rules(
 
 
 class _Inspection:
+    """One walk over a game's positions, which tests what each hook returns."""
+
     def __init__(self, rules: Rules, budget: Budget, rng: random.Random) -> None:
         self._rules = rules
         self._budget = budget

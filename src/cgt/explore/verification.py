@@ -56,6 +56,8 @@ def verify(
 
 
 class _Referee:
+    """Checks a solution's claim about a position against its claims about the moves."""
+
     def __init__(self, solution: Solution[Any, Any], budget: Budget) -> None:
         self._hooks = analysis_of(solution).rules  # Only for the user's functions, as they are.
         self._solution = solution

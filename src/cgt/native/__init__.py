@@ -1,1 +1,7 @@
-"""Rules to machine code, and the array engine that runs them. Private."""
+"""The engines that run compiled rules over arrays. Only these need the ``fast`` extra. Private.
+
+``runtime`` loads machine code, and ``encoding`` links a game's rules to the engines. Each other
+folder is one engine. ``graph`` and ``tiers`` solve every position, and ``strong_solver`` chooses
+between them. ``search`` is alpha-beta, ``grundy`` and ``sparse_space`` find Grundy values,
+``partizan`` serves canonical forms, ``scoring`` finds margins, and ``counting`` counts plays.
+"""

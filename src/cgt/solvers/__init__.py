@@ -1,4 +1,10 @@
-"""The solvers, and what it takes to write another."""
+"""The solvers, and what it takes to write another.
+
+``questions`` has the calls that users make. ``protocol`` says what a solver provides, ``registry``
+finds one by name, and ``selection`` chooses a search when none is named. ``policy`` decides when
+any search leaves the interpreter for machine code. Each folder has the algorithms for one kind of
+question. Only the names exported here are public.
+"""
 
 from cgt.core.budget import Budget
 from cgt.solvers.closed_form import ClosedForm

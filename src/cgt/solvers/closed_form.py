@@ -80,6 +80,8 @@ def automatic_choice(rules: Rules, budget: Budget, formula: Formula[Any, Any] | 
 
 
 class _FormulaAnalysis(OutcomeOnlyAnalysis):
+    """Asks the game's formula first, and searches where it has no answer."""
+
     name = ClosedForm.name
 
     def __init__(self, rules: Rules, budget: Budget, formula: Formula[Any, Any]) -> None:

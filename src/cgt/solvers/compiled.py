@@ -108,4 +108,6 @@ class Compiled:
 
 
 class _CompiledSums(GrundyAnalysis):
+    """An analysis by Grundy values that machine code has found."""
+
     name = Compiled.name

@@ -24,6 +24,8 @@ _SCANNED = 5
 
 
 class _Tables(NamedTuple):
+    """The amounts that moves may take, by how many heaps they leave, and room to work in."""
+
     whole: Array
     one: Array
     two: Array
@@ -154,6 +156,8 @@ def _extend(
 
 
 class CompiledSteps:
+    """Extends a game's sequence of values by machine code, a bounded stretch at a time."""
+
     def __init__(self, rules: HeapRules) -> None:
         amounts = (np.array(list(group), np.int64) for group in (rules.whole, rules.one, rules.two))
         scratch = np.zeros((2, 2 * LARGEST_VALUE + 3), np.uint8)

@@ -42,6 +42,8 @@ class LoopyGrundy:
 
 
 class LoopyAnalysis(OutcomeOnlyAnalysis):
+    """Outcomes and best moves from the generalised Grundy values of a sum's parts."""
+
     name = LoopyGrundy.name
 
     def __init__(self, rules: Rules, budget: Budget) -> None:

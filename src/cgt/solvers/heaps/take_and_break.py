@@ -66,6 +66,8 @@ class Breaks:
 
 
 class _TwoHeaps(HeapSequence):
+    """The values of a game whose moves leave at most two heaps, by the sparse-space method."""
+
     def __init__(self, breaks: Breaks) -> None:
         super().__init__("H")
         self._breaks = breaks

@@ -1,4 +1,9 @@
-"""Canonical forms of the positions of partizan games."""
+"""Canonical forms of the positions of partizan games.
+
+``questions`` has the calls that users make. ``canonical_forms`` is the search, which gets each
+position's options from one of the ``sources``: the interpreter or machine code. ``adaptive``
+changes from the first to the second.
+"""
 
 from cgt._moved import forward
 

@@ -1,1 +1,4 @@
-"""The outcome of one position, by searching only as much of the game as proves it."""
+"""The outcome of one position, by searching only as much of the game as proves it.
+
+``alpha_beta`` starts in the interpreter, and goes on in ``native.search`` if the game is large.
+"""
