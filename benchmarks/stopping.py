@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 from measure import report
 
 import cgt
-from cgt.games import ConnectFour, Domineering, Octal
+from cgt.games import ConnectFour, Domineering, HandGame, Kalah, Octal
 from cgt.solvers import Compiled
 
 SECONDS = 6
@@ -44,6 +44,9 @@ def main(folder, client):
         "Grundy table": lambda **options: cgt.grundy(rules.strip, 10**6, **options),
         "sparse space": lambda **options: Octal("0.6").period(**options),
         "values": lambda **options: cgt.value(Domineering("7x7"), **options),
+        "margin": lambda **options: cgt.margin(Kalah(6, 4), **options),
+        "all plays": lambda **options: cgt.count_paths(ConnectFour(), **options),
+        "census": HandGame(400).census,
         "cluster": solving(ConnectFour(), Compiled(client=client)),
     }
     for name, call in calls.items():

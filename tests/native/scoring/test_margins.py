@@ -132,6 +132,17 @@ def test_the_interpreters_margin_and_line(game, position):
     both(game, position)
 
 
+def test_a_long_line_with_some_ties():
+    class Stones(cgt.ScoringGame):
+        def moves(self, n):
+            return {n - step for step in (1, 2, 3) if step <= n}
+
+        def gain(self, n, rest):
+            return sum(stone * stone % 13 - 6 for stone in range(rest, n))
+
+    assert len(list(both(Stones(), 3000).line())) >= 1000
+
+
 def test_moves_that_wait_for_a_long_search_are_made_again():
     class Fork(cgt.ScoringGame):
         """The first move leads to a long game, and the second, which is better, to a short one."""

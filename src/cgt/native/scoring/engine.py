@@ -13,10 +13,12 @@ from cgt.native.encoding.compiled_rules import CompiledRules
 from cgt.native.encoding.kernels import Batch
 from cgt.native.graph.numbering import Numbering
 from cgt.native.runtime import arrays
+from cgt.native.runtime.arrays import Array
 from cgt.native.scoring import kernels
 from cgt.native.scoring.kernels import COLUMNS, NODE, ON_PATH, PARENT, ZERO, Ring
 
 _SMALLEST_RING = 1 << 16
+_PLIES_AT_ONCE = 256
 
 
 class MarginTable:
@@ -34,6 +36,8 @@ class MarginTable:
         self._stack = np.zeros((2, COLUMNS), np.int64)
         self._ring = Ring(np.zeros((0, 2), np.int64), np.zeros(1, np.int64))
         self._reader: tuple[Batch, Callable[[], bool]] | None = None
+        self._follower: tuple[Array, Array, Callable[[], int]] | None = None
+        """Two kernels with their arguments bound, which last until the table changes."""
 
     def __len__(self) -> int:
         return self._numbering.size
@@ -42,7 +46,7 @@ class MarginTable:
         """Return the margins of some positions, searching those that are new."""
         found = self._known(keys)
         if found is None:
-            self._reader = None
+            self._reader = self._follower = None
             nodes = self._numbering.add(keys)
             self._make_room(2)
             for node in nodes.tolist():
@@ -51,6 +55,24 @@ class MarginTable:
             self._budget.check(len(self))
             found = (self._margins[nodes] - ZERO).tolist()
         return found
+
+    def line_without_ties(self, key: Any) -> list[tuple[int, Any]]:
+        """Return some plies of best play from a position, each as a margin and the move made.
+
+        They stop before the first position at which several moves are best.
+        """
+        if self._known([key]) is None:
+            return []
+        if self._follower is None:
+            rows = np.empty((_PLIES_AT_ONCE, self._compiled.codec.lanes), np.uint64)
+            points = np.empty(_PLIES_AT_ONCE, np.int64)
+            bound = kernels.follow.bind(self._numbering.tables(), self._margins, rows, points)
+            self._follower = rows, points, bound
+        rows, points, follow = self._follower
+        count = follow()
+        self._budget.check(len(self))
+        moves = map(self._compiled.codec.decode, rows[:count].tolist())
+        return list(zip(points[:count].tolist(), moves, strict=True))
 
     def _known(self, keys: list[Any]) -> list[int] | None:
         """Return the margins if they are all known. It is quick, as a line asks at each ply."""

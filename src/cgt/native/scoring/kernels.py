@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from cgt.native.encoding.packing import pack
 from cgt.native.graph.kernels import locate
-from cgt.native.graph.numbering import DONE, FUEL, PAUSED, SIZE, Tables, expand_many
+from cgt.native.graph.numbering import DONE, FUEL, PAUSED, SIZE, Tables, expand, expand_many
 from cgt.native.runtime.arrays import Array
 from cgt.native.runtime.kernel import kernel, prefetch
 from cgt.native.scoring.question import MOST_POINTS
@@ -141,3 +141,26 @@ def look_up(tables: Tables, margins: Array) -> bool:
             return False
         batch.turns[move] = margins[batch.ids[move]] - ZERO
     return True
+
+
+@kernel
+def follow(tables: Tables, margins: Array, line: Array, points: Array) -> int:
+    """Play on from the batch's first id for as long as one move is better than all the others.
+
+    Write each move to ``line``, and the margin before it to ``points``. Return how many there are.
+    """
+    batch, node, count = tables.batch, tables.batch.ids[0], 0
+    tables.counters[FUEL] = tables.machine.fuel // 16
+    while count < len(line) and tables.counters[FUEL] > 0 and expand(tables, node) == DONE:
+        best, points[count] = -1, margins[node] - ZERO
+        for move in range(batch.ends[0]):
+            if _points(batch.turns[move], margins[batch.ids[move]]) == points[count]:
+                if best >= 0 and batch.ids[move] != batch.ids[best]:
+                    return count
+                best = move
+        if best < 0:
+            break
+        for lane in range(line.shape[1]):
+            line[count, lane] = batch.moves[best, lane]
+        node, count = batch.ids[best], count + 1
+    return count

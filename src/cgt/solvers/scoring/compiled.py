@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from cgt.native.encoding.compiled_rules import CompiledRules
     from cgt.native.scoring.engine import MarginTable
 
+_LONG_LINE = 256
+
 
 class _Option(NamedTuple):
     """A move, with all that its worth depends on bar the margin that it leads to."""
@@ -31,7 +34,8 @@ class _Option(NamedTuple):
 class CompiledNegamax:
     """Machine code finds the margins, and the interpreter makes the moves of the best line.
 
-    So ties go to the first move in Python's own order, and moves are the rules' own objects.
+    So ties go to the first move in Python's own order, and moves are not put in canonical form.
+    Where neither matters, machine code follows a long line too.
     """
 
     def __init__(self, rules: Rules, budget: Budget) -> None:
@@ -44,6 +48,10 @@ class CompiledNegamax:
         """Forget all the work."""
         self._compiled: CompiledRules | None = None
         self._table: MarginTable | None = None
+        self._plies = 0
+        self._last_move: Any = MISSING
+        self._ahead: deque[Choice] = deque()
+        """The choices that follow the last move, where machine code has made them."""
 
     def prepare(self, position: Any) -> CompiledRules:
         """Translate the rules, or raise ``UnsupportedError``."""
@@ -59,6 +67,16 @@ class CompiledNegamax:
         return self._compiled
 
     def best(self, position: Any) -> Choice:
+        """Return the choice at a position. Asked about that move next, it goes on with the line."""
+        if position is not self._last_move:
+            self._plies, self._ahead = 0, deque()
+        elif not self._ahead and self._plies >= _LONG_LINE and self._rules.canonical is None:
+            self._ahead.extend(self._table.line_without_ties(position) if self._table else ())
+        choice = self._ahead.popleft() if self._ahead else self._choose(position)
+        self._plies, self._last_move = self._plies + 1, choice[1]
+        return choice
+
+    def _choose(self, position: Any) -> Choice:
         options, key = self._options(position), self._rules.key(position)
         own, *margins = self._margins([key, *[option.key for option in options]])
         points, choice = 0, MISSING
