@@ -217,6 +217,11 @@ def contains(cx: Context, container: Value, item: Value) -> Word:
         return truth(cx, cx.call(folds.contains, container, item))
 
     def by_looking() -> Word:
+        match item:
+            case Tuple((Int(a), Int(b))) if cx.ir.bits == 64:
+                known = kinds_of(cx, container)
+                word = box(cx, container)
+                return cx.run(containers.contains_two, word, a, b, known, catchable=False)
         return cx.run(containers.contains, box(cx, container), box(cx, item), catchable=False)
 
     def plainly() -> Value:

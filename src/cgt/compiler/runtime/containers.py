@@ -85,6 +85,24 @@ def contains(container: Box, wanted: Box) -> bool:
     return is_among(container, wanted)
 
 
+@inline
+def contains_two(container: Box, a: int, b: int, known: int) -> bool:
+    """Translate ``(a, b) in container`` for two integers, without making the pair."""
+    is_table = not known & ~(1 << w.FROZENSET | 1 << w.SET | 1 << w.DICT)
+    if is_table or (o.is_pointer(container) and w.FROZENSET <= o.kind(container) <= w.DICT):
+        if below(a | b, 8):
+            return c.is_marked(container, 64 | a << 3 | b)
+        if not fields[(container >> 6) + w.MASKS + 3]:
+            return False
+    return _contains_two(container, a, b)
+
+
+def _contains_two(container: Box, a: int, b: int) -> bool:
+    if not (w.SMALLEST <= a <= w.LARGEST and w.SMALLEST <= b <= w.LARGEST):
+        raise OverflowError("an integer is too wide")
+    return contains(container, o.tuple_of_two(a << 4, b << 4))
+
+
 def is_among(container: Box, wanted: Box) -> bool:
     container = o.opened(container)
     if o.kind(container) == w.STR and wanted & w.TAG != w.CHARACTER:

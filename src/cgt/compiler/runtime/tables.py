@@ -203,7 +203,8 @@ def frozen(fresh: Box) -> w.Set:
 
 @mutates
 def add(table: Box, member: Box) -> None:
-    _require_mutable_set(table)
+    if not o.is_pointer(table) or o.header(table) != w.SET:
+        _require_mutable_set(table)
     include(table, member)
 
 

@@ -29,10 +29,11 @@ def load(modules: tuple[str, ...], entry: str = "expand") -> MachineCode:
     """Compile each module, or fetch what it compiled to before, and link them together.
 
     A module's text is its key. Every rule, helper and constant is in that text, so nothing stale
-    can be fetched.
+    can be fetched. The modules after the first know no game, and are kept with the kernels.
     """
     with _LLVM:
-        objects = [_object_code(text) for text in modules]
+        objects = [_object_code(modules[0], cache.RULES)]
+        objects += [_object_code(text, cache.KERNELS) for text in modules[1:]]
     return link(objects, entry)
 
 
@@ -68,12 +69,12 @@ def host() -> tuple[str, str, str, str]:
     return llvmlite.__version__, llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
-def _object_code(text: str) -> bytes:
+def _object_code(text: str, shelf: cache.Cache) -> bytes:
     key = cache.key(*host(), text)
-    code = cache.RULES.read(key)
+    code = shelf.read(key)
     if code is None:
         code = _compile(text)
-        cache.RULES.write(key, code)
+        shelf.write(key, code)
     return code
 
 
@@ -91,6 +92,7 @@ def _compile(text: str) -> bytes:
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     # The loops are short, so widening them costs compile time and gains nothing.
     tuning.loop_vectorization = tuning.loop_interleaving = tuning.slp_vectorization = False
+    tuning.loop_unrolling = False
     builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)
     return bytes(machine.emit_object(module))

@@ -142,6 +142,12 @@ def prod(items: Any, /, *, start: int = 1) -> Any:
     return result
 
 
+def sum_between(totals: Any, lower: Any, upper: Any) -> Any:
+    count = len(totals) - 1
+    start, stop = sequences.bound(lower, count, 0), sequences.bound(upper, count, count)
+    return totals[stop] - totals[start] if start < stop else 0
+
+
 def in_range(numbers: range, wanted: int, start: int, step: int) -> bool:
     steps, rest = divmod(wanted - start, step)
     return rest == 0 and 0 <= steps < len(numbers)
