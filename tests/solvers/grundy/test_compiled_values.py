@@ -118,6 +118,11 @@ def test_limits_and_ctrl_c():
         cgt.grundy(*endless, solver="compiled", progress=interrupt)
 
 
+def test_an_endless_heap_meets_its_limit():
+    with pytest.raises(cgt.LimitError, match="50,000 positions"):
+        cgt.grundy(lambda n: [n + 1], 0, solver="compiled", limits=cgt.Limits(positions=50_000))
+
+
 def layers(rng):
     """Return the moves of a short game that splits, in which the first 80 are Nim heaps."""
     graph = [tuple((smaller,) for smaller in range(heap)) for heap in range(80)]

@@ -224,26 +224,28 @@ class CompiledRules:
 
         @functools.cache
         def compiled() -> Transcoder:
-            self._compile(program := transcoder(old, new))
+            load_program(program := transcoder(old, new), self._budget)
             return Transcoder(program, old.lanes, new.lanes, self._budget)
 
         return lambda rows: compiled()(rows)
 
     def _new_expander(self, translation: Translation) -> Expander:
-        self._compile(translation.program)
+        load_program(translation.program, self._budget)
         loading.load(self._budget, "numpy", "cgt.native.encoding.expander")
         from cgt.native.encoding.expander import Expander, Job
 
         job = Job(translation.program, translation.codec.lanes, self._misere)
         return Expander(job, self._budget) if self._expander is None else self._expander.twin(job)
 
-    def _compile(self, program: Program) -> None:
-        loading.load(self._budget, "cgt.native.runtime.jit")
-        from cgt.native.runtime import jit
 
-        # LLVM cannot be interrupted, so it runs on another thread while this one minds the limits.
-        with self._budget._overhead(), Threads(1, self._budget) as pool:
-            pool.result(pool.submit(jit.load, program.modules))
+def load_program(program: Program, budget: Budget) -> Any:
+    """Return a program's machine code, compiling it unless it is cached."""
+    loading.load(budget, "cgt.native.runtime.jit")
+    from cgt.native.runtime import jit
+
+    # LLVM cannot be interrupted, so it runs on another thread while this one minds the limits.
+    with budget._overhead(), Threads(1, budget) as pool:
+        return pool.result(pool.submit(jit.load, program.modules))
 
 
 def replay(rules: Rules, budget: Budget, position: Any) -> None:

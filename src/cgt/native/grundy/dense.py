@@ -24,10 +24,10 @@ from cgt.core.mex import mex, nim_sum
 from cgt.core.rules import Rules
 from cgt.core.sums import parts_of
 from cgt.native.encoding.audit import AuditClock
+from cgt.native.encoding.compiled_rules import load_program
 from cgt.native.encoding.errors import Disagreement
 from cgt.native.encoding.translation import Translation, Translations
 from cgt.native.grundy.traits import MOST_CELLS
-from cgt.native.runtime import loading
 
 # The first calls are short, so that a sparse table is noticed before it has taken much memory.
 _LEAST_FUEL, _MOST_FUEL = 1 << 16, 1 << 26
@@ -157,7 +157,7 @@ class DenseTable:
         while cells and self._state is state:
             stamp, state[words.WANT] = state[words.STAMP], 0
             trap = self._run()
-            self._budget.check(state[words.FOUND] - before)
+            self._count(state[words.FOUND] - before, state[words.TOP])
             self._audit()
             if trap is None:
                 return
@@ -166,13 +166,16 @@ class DenseTable:
             elif trap.stop is not Stop.OUT_OF_FUEL or state[words.STAMP] <= stamp + 1:
                 self._recover(trap)
 
+    def _count(self, valued: int, waiting: int) -> None:
+        self._budget.check(valued)
+        most = self._budget.limits.positions
+        # A position may wait on the stack several times over, so only the hash table can tell.
+        if most is not None and valued + waiting > most:
+            raise UnsupportedError("the table cannot count the positions that it has begun on")
+
     def _run(self) -> Trap | None:
         if self._code is None:
-            loading.load(self._budget, "cgt.native.runtime.jit")
-            from cgt.native.runtime import jit
-
-            with loading.undisturbed(self._budget):
-                self._code = jit.load(self._program.modules)
+            self._code = load_program(self._program, self._budget)
             self._call = _FUNCTION(self._code.address)
         state, is_large = self._state, 8 * len(self._cells) > _FREE_BYTES
         state[words.STACK_ROOM], state[words.SEEN_ROOM] = len(self._stack) // 2, len(self._seen) - 1

@@ -19,7 +19,7 @@ from cgt.solvers.policy import Engine, Escalation, Startup, log
 if TYPE_CHECKING:
     from cgt.native.grundy.engine import CompiledValues
 
-_STARTUP = Startup(per_question=5e-5)
+_STARTUP = Startup(cold=0.5, warm=0.25, per_question=5e-5)
 _SAMPLE = 200
 
 
