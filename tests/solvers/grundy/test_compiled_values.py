@@ -135,10 +135,8 @@ def layers(rng):
     return graph
 
 
-@pytest.mark.parametrize("pool", [1, 1 << 22])
-def test_guessing(monkeypatch, caplog, pool):
+def test_guessing(monkeypatch, caplog):
     monkeypatch.setattr(hashed, "MOVES_BEFORE_GUESSING", 1)
-    monkeypatch.setattr(hashed, "_POOL", pool)
     graph = layers(random.Random(1))
 
     def moves(vertex):
@@ -150,7 +148,8 @@ def test_guessing(monkeypatch, caplog, pool):
     assert "too large to guess" in caplog.text
 
 
-def test_a_board_from_the_catalogue(caplog):
+def test_a_board_from_the_catalogue_with_a_pool_that_overflows(monkeypatch, caplog):
+    monkeypatch.setattr(hashed, "_POOL", 1)
     assert cgt.grundy(games.Cram(4, 7), solver="compiled") == 3
     assert "guessing Grundy values in machine code" in caplog.text
     assert "interpreting" not in caplog.text
