@@ -121,3 +121,16 @@ cgt.solve(moves, frozenset(["one", "two", "three", "four", "five"]), solver="com
         python(script)
         stored.append(set((tmp_path / "cache").glob("*.rules")))
     assert stored[0] == stored[1] != set()
+
+
+@pytest.mark.skipif(sys.version_info < (3, 13), reason="the prompt keeps no source before 3.13")
+def test_rules_typed_at_the_prompt():
+    typed = """import cgt
+def moves(row):
+    return [row[:-STEP]] if row else []
+
+"""
+    ask = "print(cgt.solve(moves, 'x' * 12, solver='compiled').distance)\n"
+    text = typed.replace("STEP", "2") + ask + typed.replace("STEP", "3") + ask
+    done = subprocess.run([sys.executable, "-i"], input=text, capture_output=True, text=True)
+    assert done.stdout.split() == ["6", "4"], done.stderr

@@ -4,7 +4,9 @@ from __future__ import annotations
 import __future__
 
 import ast
+import contextlib
 import functools
+import inspect
 import linecache
 import sys
 import types
@@ -42,7 +44,7 @@ def place_of(function: types.FunctionType, line: int | None = None) -> str:
 def _find(function: types.FunctionType) -> Definition:
     code, problem = (
         function.__code__,
-        "is not available; put it in a file, or in a notebook cell without a %% magic",
+        "is not available; put it in a file or a notebook cell without a %% magic, or use Python 3.13",
     )
     for text in _texts(function):
         # The file may have been edited since it was run. Compiling it again shows whether it was.
@@ -63,6 +65,9 @@ def _texts(function: types.FunctionType) -> Iterator[str]:
         yield "".join(lines)
         linecache.checkcache(filename)  # The module may have been edited and reloaded.
         yield "".join(linecache.getlines(filename, function.__globals__))
+    elif filename.startswith("<"):  # From Python 3.13 on, what is typed at the prompt is kept.
+        with contextlib.suppress(OSError, IndexError):
+            yield "".join(inspect.findsource(function)[0])
     if filename == "<string>" and sys.argv[:1] == ["-c"] and len(sys.orig_argv) > len(sys.argv):
         yield sys.orig_argv[-len(sys.argv)]
 
