@@ -89,12 +89,13 @@ def _apply(
 
 def _is_outlined(cx: Frontend, closure: Closure) -> bool:
     definition = closure.definition
-    if inlining.is_library(closure):
+    if inlining.is_prelude(closure):  # It may be entered again, as by a key, but never endlessly.
         return False
     if definition in cx.frame.callers:
         cx.assumptions.learn(RECURSIVE, definition)
     is_helper = isinstance(definition, ast.FunctionDef) and not definition.name.startswith("<")
     is_spared = is_helper and not cx.unit.inlines_all and not cx.frame.is_library
+    is_spared = is_spared and not inlining.is_library(closure)
     return is_spared or cx.assumptions.knows(RECURSIVE, definition)
 
 
@@ -122,6 +123,8 @@ def call_spread(cx: Frontend, callee: Value, arguments: Value, keywords: dict[st
         return sequences.new_sum(cx, sequences.spread(cx, [first, arguments], w.TUPLE))
     if isinstance(function, Closure) and (rest := function.definition.args.vararg):
         count = max(0, len(inlining.positional_names(function)) - len(first.items))
+        is_short = cx.ir.compare("slt", integer(cx, length(cx, arguments)).word, count)
+        cx.ir.trap_if(is_short, "a function is called with the wrong arguments")
         leading = [sequences.get_item(cx, arguments, Int(index)) for index in range(count)]
         bound = inlining.bind(cx, function, [*first.items, *leading], keywords)
         others = sequences.get_slice(cx, arguments, [Int(count), NONE, NONE])

@@ -11,24 +11,37 @@ from typing import Any, NoReturn
 import attrs
 
 from cgt.compiler.frontend.base import Frontend
-from cgt.compiler.frontend.expressions import evaluate
+from cgt.compiler.frontend.expressions import evaluate, test
 from cgt.compiler.ir.builder import CODE, Word
-from cgt.compiler.ir.traps import EXCEPTION_MASK
+from cgt.compiler.ir.traps import EXCEPTION_MASK, Unreachable
 from cgt.compiler.library.transients import transient
 from cgt.compiler.state import variables
 from cgt.compiler.state.classes import overrides
 from cgt.compiler.state.context import Handler
 from cgt.compiler.state.flow import Join, choose
-from cgt.compiler.state.values import Static, Transient, is_constant
+from cgt.compiler.state.values import NONE, Static, Transient, is_constant
+from cgt.core.source import Definition
 
 Clause = tuple[Any, Callable[[], None]]
 """What an ``except`` catches, and a function that translates its body."""
+_CHOOSY = (OSError, UnicodeError, ExceptionGroup)
+"""The built-in exceptions that look at their arguments."""
+
+
+class _Caught(Transient):
+    """The exception that an ``except`` names. Only ``raise ... from`` can use it."""
 
 
 def throw(cx: Frontend, node: ast.Raise) -> NoReturn:
     reason, made = "an exception is raised", node.exc
+    if cx.is_called:  # A caller may catch it, and a loop over a set might have raised another.
+        cx.disturb()
     if made is None:
-        cx.ir.trap(reason)
+        if cx.frame.caught is None:
+            cx.ir.trap("a bare 'raise' compiles only directly in an 'except'")
+        cx.ir.store_cell(CODE, cx.frame.caught)
+        cx.fail_if(1, None)
+        raise Unreachable
     cls = transient(evaluate(cx, made.func if isinstance(made, ast.Call) else made))
     arguments = made.args if isinstance(made, ast.Call) else []
     if cx.frame.is_library and arguments and isinstance(arguments[0], ast.Constant):
@@ -38,29 +51,52 @@ def throw(cx: Frontend, node: ast.Raise) -> NoReturn:
         cx.ir.trap(reason)
     if cx.frame.handler is None and not cx.is_called:
         cx.ir.trap(reason)
-    cx.ir.trap_if(overrides(cls, {"__init__", "__new__"}) or node.cause is not None, reason)
+    has_keywords = isinstance(made, ast.Call) and bool(made.keywords)
+    if overrides(cls, {"__init__", "__new__"}) or has_keywords or issubclass(cls, _CHOOSY):
+        cx.ir.trap(f"catching a {cls.__name__}, which has its own arguments, does not compile")
     for argument in arguments:  # Working out the message may raise something else.
         cx.attempt(functools.partial(evaluate, cx, argument))
+    cause = NONE if node.cause is None else evaluate(cx, node.cause)
+    cx.ir.trap_if(cause != NONE and type(transient(cause)) is not _Caught, reason)
     cx.throw(cls, reason)
+
+
+def check(cx: Frontend, node: ast.Assert) -> None:
+    def fail() -> None:
+        if node.msg is not None and (cx.frame.handler or cx.is_called):
+            cx.attempt(functools.partial(evaluate, cx, node.msg))
+        cx.throw(AssertionError, "an assertion fails")
+
+    choose(cx, test(cx, node.test), lambda: None, fail)
 
 
 def attempt(cx: Frontend, node: ast.Try) -> None:
     def caught(clause: ast.ExceptHandler) -> None:
         if clause.name:
-            variables.assign(cx, clause.name, Static(Transient()))
-        cx.execute(clause.body)
+            variables.assign(cx, clause.name, Static(_Caught()))
+        with cx.inside(attrs.evolve(cx.frame, caught=cx.ir.load_cell(CODE))):
+            cx.execute(clause.body)
+        if clause.name:
+            variables.delete(cx, clause.name)
 
     def run() -> None:
         clauses = [
             (_classes(cx, clause.type), functools.partial(caught, clause))
             for clause in node.handlers
         ]
+        if any(issubclass(GeneratorExit, classes) for classes, _ in clauses) and _yields(node):
+            cx.refuse("a bare 'except' does not compile around a yield; name the exception")
         _guarded(cx, node.body, clauses, node.orelse)
 
     if node.finalbody:
         _with_cleanup(cx, run, node)
     else:
         run()
+
+
+def _yields(node: ast.AST) -> bool:
+    inside = (one for one in ast.iter_child_nodes(node) if not isinstance(one, Definition))
+    return isinstance(node, ast.Yield | ast.YieldFrom) or any(map(_yields, inside))
 
 
 def suppress(cx: Frontend, node: ast.With) -> None:
@@ -117,7 +153,7 @@ def _guarded(
 
 def _with_cleanup(cx: Frontend, run: Callable[[], None], node: ast.Try) -> None:
     """Translate ``finally``, once for each way of leaving."""
-    if any(isinstance(inner, ast.Yield | ast.YieldFrom) for inner in ast.walk(node)):
+    if _yields(node):
         cx.refuse("'finally' does not compile around a yield")
     frame, done, raised = cx.frame, Join(cx), Join(cx)
     exits = {name: Join(cx) for name in ("returns", "breaks", "continues") if getattr(frame, name)}
@@ -137,7 +173,8 @@ def _with_cleanup(cx: Frontend, run: Callable[[], None], node: ast.Try) -> None:
         raised.finish()
         _exception(cx)
         code = cx.ir.load_cell(CODE)
-        cx.within("raised", cx.execute, node.finalbody)
+        with cx.inside(attrs.evolve(frame, caught=code)):
+            cx.within("raised", cx.execute, node.finalbody)
         cx.ir.store_cell(CODE, code)
         cx.fail_if(1, None, placed=False)
 

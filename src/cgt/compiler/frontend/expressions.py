@@ -219,7 +219,9 @@ def _dict(cx: Frontend, keys: list[ast.expr | None], values: list[ast.expr]) -> 
 
 def _comprehension(cx: Frontend, node: Comprehension) -> Value:
     # The first iterable is evaluated at once, and the rest when items are asked for.
-    source = iteration.require_iterable(cx, evaluate_items(cx, node.generators[0].iter))
+    source = evaluate_items(cx, node.generators[0].iter)
+    if isinstance(node, ast.GeneratorExp):
+        source = iteration.require_iterable(cx, source)
     return cx.call(local_function(cx, as_generator(node)), source)
 
 
@@ -232,6 +234,8 @@ def _call(cx: Frontend, node: ast.Call) -> Value:
     if not isinstance(node.func, ast.Attribute):
         return _invoke(cx, evaluate(cx, node.func), *_arguments(cx, node))
     owner, method = evaluate(cx, node.func.value), node.func.attr
+    if attributes.may_vary(cx, owner, method):
+        return _invoke(cx, attributes.get(cx, owner, method), *_arguments(cx, node))
     arguments, keywords = _arguments(cx, node)
     if type(transient(owner)) is str and isinstance(arguments, Tuple):
         with contextlib.suppress(AttributeError):

@@ -11,6 +11,7 @@ from typing import NoReturn
 import attrs
 
 from cgt.compiler.frontend.base import Frontend
+from cgt.compiler.library import prelude
 from cgt.compiler.library.iteration import iterate
 from cgt.compiler.library.transients import Keywords
 from cgt.compiler.runtime import tables
@@ -28,6 +29,10 @@ _OURS = ("cgt.compiler.", "cgt.core.", "cgt.native.", "cgt.solvers.")
 def is_library(closure: Closure) -> bool:
     """Tell whether a function is our own."""
     return str(closure.function.__globals__.get("__name__")).startswith(_OURS)
+
+
+def is_prelude(closure: Closure) -> bool:
+    return str(closure.function.__globals__.get("__name__")).startswith(prelude.__name__)
 
 
 def _is_blamed(closure: Closure) -> bool:

@@ -120,7 +120,7 @@ def _is_best_left_unboxed(value: Value) -> bool:
     return is_constant(value) and (callable(obj) or type(obj).__module__ != "builtins")
 
 
-def _invoke(cx: Frontend, name: str, words: Sequence[Word], *, catchable: bool = True) -> Word:
+def _invoke(cx: Frontend, name: str, words: Sequence[Word]) -> Word:
     ir = cx.ir
     depth = ir.load_cell(w.DEPTH)
     ir.trap_if(ir.compare("sgt", depth, w.DEEPEST), "calls are nested too deeply")
@@ -131,7 +131,7 @@ def _invoke(cx: Frontend, name: str, words: Sequence[Word], *, catchable: bool =
     ir.restore_fuel()
     ir.store_cell(w.DEPTH, depth)
     cx.disturb()
-    cx.fail_if(failed, None, catchable=catchable, placed=False)
+    cx.fail_if(failed, None, placed=False)
     return word
 
 
@@ -146,10 +146,11 @@ def _function(
 
 
 def call_outlined(cx: Frontend, closure: Closure, bound: dict[str, Value]) -> Value:
-    version, words = _version(cx, closure, bound)
+    (version, words), may_be_unused = _version(cx, closure, bound), cx.is_attempting
 
     def body(inner: Frontend, parameters: list[Word]) -> Value:
-        return inlining.inline(inner, closure, version.enter(inner, parameters))
+        run = functools.partial(inlining.inline, inner, closure, version.enter(inner, parameters))
+        return inner.attempt(run) if may_be_unused else run()
 
     return Object(_invoke(cx, _function(cx, version, len(words), body), words))
 
@@ -245,7 +246,7 @@ def new_iterator(cx: Frontend, closure: Closure, bound: dict[str, Value]) -> Val
 
 def resume(cx: Frontend, iterator: Word) -> Word:
     cx.functions.is_resumed = True
-    return _invoke(cx, "resume", [iterator], catchable=False)
+    return _invoke(cx, "resume", [iterator])
 
 
 def _write_coroutine(outer: Frontend, version: Version, place: str) -> None:
@@ -287,7 +288,8 @@ def _resume_any(cx: Frontend, words: list[Word]) -> Value:
     ir, sizes = cx.ir, cx.functions.frame_sizes
     items = cx.run(objects.first, words[0])
     number, state = (ir.read("heap", ir.op("add", items, index)) for index in (_NUMBER, _STATE))
-    ir.trap_if(ir.compare("eq", state, _RUNNING), "a generator goes through itself")
+    reason = "resuming a generator that is running, or that has raised, does not compile"
+    ir.trap_if(ir.compare("eq", state, _RUNNING), reason)
     with ir.when(ir.compare("eq", state, _FINISHED)):
         ir.give(w.ABSENT)
         raise Unreachable

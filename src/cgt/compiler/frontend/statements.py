@@ -87,9 +87,9 @@ def _jump(cx: Frontend, node: ast.stmt) -> bool:
             frame.returns.leave(NONE if frame.on_yield else value)
         case ast.Raise():
             exceptions.throw(cx, node)
-        case ast.Assert(condition):
+        case ast.Assert():
             if __debug__:
-                cx.throw_if(cx.ir.negate(test(cx, condition)), AssertionError, "an assertion fails")
+                exceptions.check(cx, node)
             return True
     return False
 

@@ -12,7 +12,7 @@ from cgt.compiler.frontend.base import Frontend
 from cgt.compiler.ir.builder import Word
 from cgt.compiler.ir.traps import Unreachable
 from cgt.compiler.library.transients import Intrinsic, Keywords, Partial, Stream
-from cgt.compiler.runtime import tables
+from cgt.compiler.runtime import objects, tables
 from cgt.compiler.runtime import words as w
 from cgt.compiler.state.assumptions import ESCAPES
 from cgt.compiler.state.boxing import box
@@ -53,7 +53,8 @@ class FunctionTranslator(Frontend):
                 table = self.call(tables.new_dict)
                 for name, value in values.items():
                     self.call(tables.put, table, self.lift(name), value)
-                return box(self, table)
+                self.run(objects.make_read_only, word := box(self, table))  # It is only a copy.
+                return word
         return self.constants.opaque()
 
     def resume(self, iterator: Word) -> Word:

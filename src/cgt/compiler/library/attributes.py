@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 import functools
 import inspect
+import operator
 import types
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -14,13 +15,23 @@ from cgt.compiler.library.dispatch import dispatch, exact_class
 from cgt.compiler.library.methods import METHODS
 from cgt.compiler.library.routines import note_change
 from cgt.compiler.library.transients import Intrinsic, Super, bound, transient
-from cgt.compiler.runtime import objects, tables
+from cgt.compiler.runtime import objects
 from cgt.compiler.runtime import words as w
-from cgt.compiler.state.boxing import box, may_be, object_type
-from cgt.compiler.state.classes import is_written, members_of, own
+from cgt.compiler.state.boxing import box, may_be
+from cgt.compiler.state.classes import is_written, own
 from cgt.compiler.state.constants import HEADERS
 from cgt.compiler.state.context import Context
-from cgt.compiler.state.values import NONE, Int, Object, Static, Transient, Value, describe
+from cgt.compiler.state.types import bits
+from cgt.compiler.state.values import (
+    NONE,
+    Compound,
+    Int,
+    Object,
+    Static,
+    Transient,
+    Value,
+    describe,
+)
 
 Use: TypeAlias = Callable[[Value], Value]
 """Translates what is done with an attribute, once for each class that the owner may have."""
@@ -48,7 +59,7 @@ _MISSING = object()
 def get(cx: Context, owner: Value, name: str, use: Use = lambda value: value) -> Value:
     obj = transient(owner)
     if isinstance(obj, Super):
-        return use(_inherited(cx, obj, name))
+        return _inherited(cx, obj, name, use)
     if isinstance(owner, Static) and not (isinstance(obj, Transient) or type(obj) in HEADERS):
         return use(_of_constant(cx, obj, name))
 
@@ -95,15 +106,22 @@ def _of_constant(cx: Context, obj: Any, name: str) -> Value:
         cx.ir.trap(f"there is no attribute {name}")
 
 
-def _inherited(cx: Context, parent: Super, name: str) -> Value:
-    receiver = parent.receiver
-    cls = (
-        transient(receiver) if isinstance(transient(receiver), type) else exact_class(cx, receiver)
-    )
-    if cls is None:
-        cx.refuse("super() compiles only where the class of the object is known")
-    later = cls.__mro__[cls.__mro__.index(parent.after) + 1 :]
-    found = next((vars(base)[name] for base in later if name in vars(base)), _MISSING)
+def _inherited(cx: Context, parent: Super, name: str, use: Use) -> Value:
+    def found(receiver: Value, cls: type) -> Value:
+        return use(_after(cx, parent.after, receiver, cls, name))
+
+    def is_derived(cls: type) -> bool:
+        return issubclass(cls, parent.after)
+
+    if isinstance(cls := transient(parent.receiver), type) and is_derived(cls):
+        return found(parent.receiver, cls)
+    reason = "super() is given an object of another class"
+    return dispatch(cx, parent.receiver, is_derived, found, lambda: cx.ir.trap(reason))
+
+
+def _after(cx: Context, base: type, receiver: Value, cls: type, name: str) -> Value:
+    later = cls.__mro__[cls.__mro__.index(base) + 1 :]
+    found = next((vars(one)[name] for one in later if name in vars(one)), _MISSING)
     if name == "__init__" and found is object.__init__:
         return bound(Intrinsic(lambda _: NONE))
     return _through(cx, found, receiver, cls, name)
@@ -145,23 +163,26 @@ def _through(cx: Context, found: Any, owner: Value, cls: type, name: str) -> Val
 
 
 def _of_member(cx: Context, owner: Value, cls: Any, name: str) -> Value:
-    """Read an attribute of an enum's member, from a table of them all."""
     if name == "value" and isinstance(owner, Int):
         return Int(owner.word)
     try:
-        values = [getattr(member, name) for member in members_of(cls)]
+        return records.of_member(cx, owner, cls, operator.attrgetter(name))
     except AttributeError:
         cx.ir.trap(f"there is no attribute {name}")
-    ir, table = cx.ir, Static([*values])
-    if issubclass(cls, int | str):
-        word = cx.run(
-            tables.get, cx.constants.word(dict(zip(cls, values, strict=True))), box(cx, owner)
-        )
-    else:
-        first = cx.world.symbol(members_of(cls)[0])
-        index = ir.op("ashr", ir.op("sub", box(cx, owner), first), w.SYMBOL_NUMBER)
-        word = cx.run(objects.item, box(cx, table), index)
-    return cx.unboxed(word, object_type(cx, table).item)
+
+
+def may_vary(cx: Context, owner: Value, name: str) -> bool:
+    """Tell whether an attribute may be a field or a property, which other code can change."""
+
+    def varies(cls: type) -> bool:
+        layout = records.layout_for(cx, cls)
+        is_open_field = name in layout.fields and not layout.is_frozen
+        return is_open_field or type(own(cls, name)) is property
+
+    if not (isinstance(owner, Object | Compound) and may_be(cx, owner, bits(w.RECORD))):
+        return False
+    known = exact_class(cx, owner)
+    return any(map(varies, [known] if known else cx.world.classes))
 
 
 def shared(cx: Context, result: Value) -> Value:

@@ -6,10 +6,17 @@ import ast
 import enum
 
 from cgt.compiler.ir.builder import Word
-from cgt.compiler.library.dispatch import exact_class, has_class, has_special, is_iterator, special
+from cgt.compiler.library.dispatch import (
+    dispatch,
+    exact_class,
+    has_class,
+    has_special,
+    is_iterator,
+    special,
+)
 from cgt.compiler.library.iteration import fixed_items
 from cgt.compiler.library.prelude import folds, integers
-from cgt.compiler.library.transients import ClassOf, Keywords, View, transient
+from cgt.compiler.library.transients import ClassOf, Keywords, View, is_set_like, transient
 from cgt.compiler.runtime import comparing, containers, objects
 from cgt.compiler.runtime import words as w
 from cgt.compiler.state import types as t
@@ -35,6 +42,15 @@ from cgt.compiler.state.world import INFINITIES, LOOKALIKES
 from cgt.core.sums import Sum
 
 _LONGEST_CHAIN = 8
+_METHODS = {
+    ast.Eq: ("__eq__", "__eq__"),
+    ast.NotEq: ("__ne__", "__ne__"),
+    ast.Lt: ("__lt__", "__gt__"),
+    ast.LtE: ("__le__", "__ge__"),
+    ast.Gt: ("__gt__", "__lt__"),
+    ast.GtE: ("__ge__", "__le__"),
+}
+"""For each operator, the method of its left side, and that of its right."""
 _IMMEDIATE = w.ANYTHING & ~w.POINTERS
 
 
@@ -81,6 +97,51 @@ def _plain_truth(cx: Context, value: Value) -> Word:
 
 
 def compare(cx: Context, op: ast.cmpop, left: Value, right: Value) -> Word:
+    if type(op) not in _METHODS:
+        return _compare(cx, op, left, right)
+    left, right = (cx.call(folds.to_set, v) if is_set_like(v) else v for v in (left, right))
+    name, mirror = _METHODS[type(op)]
+
+    def written(cls: type) -> str | None:
+        """Name the method that Python calls. For ``!=`` it can make do with ``__eq__``."""
+        if isinstance(op, ast.Eq | ast.NotEq) and _compares_fields(cx, cls):
+            return None
+        is_inherited = own(cls, name) is own(object, name)
+        found = "__eq__" if is_inherited and isinstance(op, ast.NotEq) else name
+        return next(
+            (one for one in (found, mirror * is_inherited) if is_written(own(cls, one))), None
+        )
+
+    def by_method(one: Value, cls: type) -> Value:
+        method = written(cls) or name
+        is_mirrored = method == mirror != name
+        # Python asks the right side if it is of a subclass, or if the left has no such method.
+        asks_right = has_class(
+            cx, right, lambda other: other is not cls and (is_mirrored or issubclass(other, cls))
+        )
+        cx.ir.trap_if(asks_right, "comparing objects of two classes does not compile")
+        result = cx.call(own(cls, method), *((right, one) if is_mirrored else (one, right)))
+        is_bool = has_class(cx, result, lambda other: other is bool)
+        cx.ir.trap_if(cx.ir.negate(is_bool), "a comparison that gives no bool does not compile")
+        holds = truth(cx, result)
+        return boolean(holds if method in (name, mirror) else cx.ir.negate(holds))
+
+    def plainly() -> Value:
+        return boolean(_compare(cx, op, left, right))
+
+    return truth(cx, dispatch(cx, left, written, by_method, plainly))
+
+
+def _compares_fields(cx: Context, cls: type) -> bool:
+    """Tell whether a class's own ``__eq__`` checks the other's class, and then only fields."""
+    layout, method = cx.world.layout(cls), own(cls, "__eq__")
+    is_guarded = is_written(method) and not {"isinstance", "type"}.isdisjoint(
+        method.__code__.co_names
+    )
+    return is_guarded and layout is not None and not layout.flags & w.OPAQUE
+
+
+def _compare(cx: Context, op: ast.cmpop, left: Value, right: Value) -> Word:
     match op:
         case ast.Lt() | ast.LtE():
             return precedes(cx, left, right, isinstance(op, ast.LtE))

@@ -150,6 +150,7 @@ def has_class(cx: Context, value: Value, accepts: Callable[[type], bool]) -> Wor
     plain = {kind: one for kind, (one, looks) in _BUILT_IN.items() if kinds & looks}
     others: list[type] = [type(None)] * bool(kinds & w.SYMBOLS) + [int] * bool(kinds & w.FLAVOURED)
     others += [collections.Counter, collections.defaultdict] * (w.DICT in plain)
+    others += [type(obj) for obj, _ in _plain_symbols(cx)] * bool(kinds & w.SYMBOLS)
     answers = {accepts(one) for one in (*numbered.values(), *plain.values(), *others)}
     if len(answers) == 1 and not kinds & bits(w.RECORD):
         return int(answers.pop())
@@ -169,6 +170,11 @@ def has_class(cx: Context, value: Value, accepts: Callable[[type], bool]) -> Wor
     return ir.any_of(tests)
 
 
+def _plain_symbols(cx: Context) -> list[tuple[object, int]]:
+    """Return the functions, classes and modules that may be boxed, each with its word."""
+    return [one for one in cx.world.symbols.values() if not isinstance(one[0], enum.Enum)]
+
+
 def _is_built_in(
     cx: Context, value: Value, kinds: list[int], accepts: Callable[[type], bool]
 ) -> Word:
@@ -178,6 +184,9 @@ def _is_built_in(
     result = ir.op("and", ir.op("lshr", bits(*kinds), kind), 1) if kinds else 0
     if accepts(type(None)):
         result = ir.op("or", result, ir.compare("eq", word, w.NONE))
+    for obj, symbol in _plain_symbols(cx) if may_be(cx, value, w.SYMBOLS) else ():
+        if accepts(type(obj)):
+            result = ir.op("or", result, ir.compare("eq", word, symbol))
     flagged = {w.COUNTER: collections.Counter, w.DEFAULTING: collections.defaultdict}
     odd = sum(flag for flag, one in flagged.items() if accepts(one) != accepts(dict))
     if odd and may_be(cx, value, bits(w.DICT)):

@@ -13,13 +13,14 @@ from cgt.compiler.runtime import containers, objects, sequences, tables
 from cgt.compiler.runtime import words as w
 from cgt.compiler.state import types as t
 from cgt.compiler.state.assumptions import ESCAPES, VARIES
-from cgt.compiler.state.boxing import as_object, box, may_be, must_be, object_type
+from cgt.compiler.state.boxing import as_object, box, integer, may_be, must_be, object_type
 from cgt.compiler.state.context import Body, Context, Loop
 from cgt.compiler.state.flow import Join, choose, leave_unless, loop
 from cgt.compiler.state.scopes import Scope
 from cgt.compiler.state.types import ObjectType, bits
 from cgt.compiler.state.values import (
     EMPTY,
+    NONE,
     Int,
     Object,
     Range,
@@ -73,8 +74,8 @@ def _plain(cx: Context, iterable: Value) -> Value:
             return cx.lift(tuple(table.values()))
         case View(table, True, False):
             return table
-        case View(table, with_keys, with_values):
-            return cx.call(generators.dict_entries, table, boolean(with_keys), boolean(with_values))
+        case View(table, with_keys, _):
+            return cx.call(generators.dict_entries, table, stamp(cx, table), boolean(with_keys))
         case Keywords(values):
             return cx.lift(tuple(values))
         case enum.EnumType() as members:
@@ -132,6 +133,7 @@ def _roll(cx: Context, source: Object, body: Body) -> None:
     """Write one loop for a boxed collection or iterator."""
     ir, is_lazy = cx.ir, is_iterator(cx, source)
     counter, pointer, size, doubt = ir.slot(0), ir.slot(0), ir.slot(0), ir.slot()
+    before = stamp(cx, source)
     once_known = ir.detour()  # Only the loop's body shows whether the order of a set matters.
     if is_lazy != 1:
         with ir.when(ir.negate(is_lazy)):
@@ -140,9 +142,8 @@ def _roll(cx: Context, source: Object, body: Body) -> None:
 
     def from_collection(done: Join) -> Value:
         index, items = ir.load(counter), ir.load(pointer)
-        length: Word = ir.load(size)
-        if may_be(cx, source, t.MUTABLE):
-            length = cx.run(containers.current_length, items, length)
+        require_unchanged(cx, source, before)
+        length = cx.run(objects.length, items) if may_be(cx, source, t.MUTABLE) else ir.load(size)
         leave_unless(cx, ir.compare("slt", index, length), done)
         ir.store(counter, ir.op("add", index, 1))
         return Object(cx.run(objects.item, items, index))
@@ -162,6 +163,22 @@ def _roll(cx: Context, source: Object, body: Body) -> None:
     finally:
         with ir.at(once_known):
             ir.store(doubt, state.doubt)
+
+
+def stamp(cx: Context, value: Value, /) -> Int:
+    """Return a number by which to tell whether a set, a dict or a deque has changed."""
+    return Int(cx.run(containers.stamp, box(cx, value)) if _is_stamped(cx, value) else 0)
+
+
+def require_unchanged(cx: Context, value: Value, before: Value, /) -> Value:
+    if _is_stamped(cx, value):
+        word = cx.ir.convert(integer(cx, before).word, "i64")
+        cx.run(containers.require_unchanged, box(cx, value), word, catchable=False)
+    return NONE
+
+
+def _is_stamped(cx: Context, value: Value) -> bool:
+    return isinstance(value, Object) and may_be(cx, value, t.STAMPED)
 
 
 def _opened(cx: Context, source: Object, doubt: Word) -> Word:
@@ -271,10 +288,11 @@ def new_range(cx: Context, start: Word, stop: Word, step: Word) -> Range:
 
 
 def require_iterable(cx: Context, value: Value, /) -> Value:
-    """Check at once what Python checks when it makes an iterator."""
+    """Do at once what Python does when it makes an iterator that it may not begin until later."""
     collections = t.SEQUENCES | t.SETS | bits(w.DICT, w.ITERATOR)
-    if is_transient(value) or isinstance(transient(value), enum.EnumType):
-        return value
-    if not (must_be(cx, value, collections) or has_special(cx, value, "__iter__")):
+    value = _plain(cx, value)
+    if not must_be(cx, value, collections):
         cx.run(containers.require_iterable, box(cx, value), catchable=False)
+    if _is_stamped(cx, value):
+        return cx.call(generators.each_unchanged, value, stamp(cx, value))
     return value

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+import operator
 from typing import Any
 
 from cgt.compiler.library import integers
 from cgt.compiler.library import strings as formatting
-from cgt.compiler.library.prelude import folds, text
+from cgt.compiler.library.prelude import folds, operators, text
 from cgt.compiler.library.routines import call_routine
 from cgt.compiler.library.sequences import like
 from cgt.compiler.library.transients import Intrinsic, View, transient
@@ -29,8 +31,9 @@ def _view(with_keys: bool, with_values: bool) -> Intrinsic:
 
 def _get(cx: Context, table: Value, key: Value, default: Value = NONE, /) -> Value:
     known = transient(table)
-    if type(known) is dict and is_constant(key) and cx.constant(key).__hash__:
-        return cx.lift(known[cx.constant(key)]) if cx.constant(key) in known else default
+    if type(known) is dict and is_constant(key):
+        with contextlib.suppress(TypeError):  # The key is unhashable.
+            return cx.lift(known[cx.constant(key)]) if cx.constant(key) in known else default
     found = call_routine(cx, tables.get, [table, key, default], {})
     values = cx.constants.type_of_values(known) if type(known) is dict else None
     return cx.unboxed(box(cx, found), values and t.union([values, object_type(cx, default)]))
@@ -50,6 +53,8 @@ def _named(module: Any, names: str) -> dict[str, Any]:
 
 
 METHODS: dict[str, Any] = {
+    "__contains__": operators.FUNCTIONS[operator.contains],
+    "__getitem__": operators.FUNCTIONS[operator.getitem],
     "bit_count": Intrinsic(integers.bit_count),
     "bit_length": Intrinsic(integers.bit_length),
     "copy": Intrinsic(_copy),
@@ -66,9 +71,9 @@ METHODS: dict[str, Any] = {
     **_named(containers, "clear count index remove"),
     **_named(sequences, "append appendleft insert popleft reverse rotate"),
     **_named(folds, "extend extendleft sort update subtract most_common elements"),
-    **_named(folds, "union intersection difference"),
+    **_named(folds, "union intersection difference issuperset isdisjoint"),
     **_named(folds, "intersection_update difference_update symmetric_difference_update"),
-    **_named(tables, "add discard symmetric_difference issubset issuperset isdisjoint"),
+    **_named(tables, "add discard symmetric_difference issubset"),
     **_named(tables, "popitem setdefault"),
     **_named(strings, "find rfind join replace split"),
     **_named(text, "upper lower swapcase capitalize title translate"),

@@ -11,7 +11,7 @@ from cgt.compiler.library.dispatch import has_special, is_iterator, special
 from cgt.compiler.library.prelude import folds
 from cgt.compiler.library.routines import note_change
 from cgt.compiler.library.sequences import like
-from cgt.compiler.library.transients import View, transient
+from cgt.compiler.library.transients import View, is_set_like, transient
 from cgt.compiler.runtime import containers, objects, sequences
 from cgt.compiler.runtime import words as w
 from cgt.compiler.state import types as t
@@ -56,8 +56,17 @@ def unary(cx: Context, op: ast.unaryop, operand: Value) -> Value:
         return boolean(cx.ir.negate(truth(cx, operand)))
     if isinstance(op, ast.USub) and type(transient(operand)) is float:
         return cx.lift(-transient(operand))
-    name = f"__{_METHODS[type(op)]}__"
-    return special(cx, operand, name, [], lambda: integers.unary(cx, op, operand))
+
+    def plainly() -> Value:
+        # The prelude writes `+value` to insist on an integer.
+        if isinstance(op, ast.Invert) or cx.frame.is_library:
+            return integers.unary(cx, op, operand)
+        sign = Int(1 if isinstance(op, ast.UAdd) else -1)
+        if must_be(cx, operand, bits(w.DICT)):
+            return cx.call(folds.positive_counts, operand, sign)
+        return integers.unary(cx, op, operand)
+
+    return special(cx, operand, f"__{_METHODS[type(op)]}__", [], plainly)
 
 
 def binary(cx: Context, op: ast.operator, left: Value, right: Value) -> Value:
@@ -80,7 +89,8 @@ def _binary(cx: Context, op: ast.operator, left: Value, right: Value) -> Value:
                 return cx.compound(items.items * max(0, times))
             if type(transient(items)) is str and 0 <= times <= _LONGEST_REPEAT:
                 return cx.lift(transient(items) * times)
-    left, right = _without_view(cx, left), _without_view(cx, right)
+    if is_set_like(left) or is_set_like(right):  # A view takes any iterable, and gives a set.
+        left, right = (cx.within(i, cx.call, folds.to_set, v) for i, v in enumerate((left, right)))
     if not _may_be_containers(cx, op, left, right):
         return integers.binary(cx, op, left, right)
     return choose(
@@ -89,11 +99,6 @@ def _binary(cx: Context, op: ast.operator, left: Value, right: Value) -> Value:
         lambda: integers.binary(cx, op, left, right),
         lambda: _of_containers(cx, op, left, right),
     )
-
-
-def _without_view(cx: Context, value: Value) -> Value:
-    view = transient(value)
-    return cx.call(folds.to_set, value) if isinstance(view, View) and view.with_keys else value
 
 
 def _may_be_containers(cx: Context, op: ast.operator, left: Value, right: Value) -> bool:
@@ -129,6 +134,10 @@ def in_place(cx: Context, op: ast.operator, target: Value, change: Value) -> Val
     """Translate an operator such as ``+=``."""
     if type(op) not in _OF_CONTAINERS or not may_be(cx, target, t.MUTABLE):
         return binary(cx, op, target, change)
+    if is_set_like(change) and not isinstance(op, ast.Add):
+        is_dict = _is_a(cx, target, bits(w.DICT))
+        cx.ir.trap_if(is_dict, "updating a dict with a view does not compile; use update()")
+        return binary(cx, op, target, change)
     if not isinstance(op, ast.Mult) and must_be(cx, change, t.INTEGERS):
         return binary(cx, op, target, change)
 
@@ -144,7 +153,7 @@ def in_place(cx: Context, op: ast.operator, target: Value, change: Value) -> Val
 
     def updated() -> Value:
         note_change(cx, target)
-        other = box(cx, _without_view(cx, change))
+        other = box(cx, change)
         cx.run(containers.update, box(cx, target), _OF_CONTAINERS[type(op)], other, catchable=False)
         return target
 

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import enum
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import attrs
 
 from cgt.compiler.library.dispatch import dispatch
-from cgt.compiler.library.iteration import unpack
+from cgt.compiler.library.iteration import to_tuple, unpack
 from cgt.compiler.runtime import objects, tables
 from cgt.compiler.runtime import words as w
-from cgt.compiler.state.boxing import box, new_object
+from cgt.compiler.state.boxing import box, new_object, object_type
 from cgt.compiler.state.classes import Layout, is_value_class, is_written, members_of, own
+from cgt.compiler.state.constants import Sentinel
 from cgt.compiler.state.context import Context
 from cgt.compiler.state.types import ObjectType, bits
 from cgt.compiler.state.values import NONE, Compound, Object, Static, Value, is_constant
@@ -61,14 +63,30 @@ def _member(cx: Context, cls: Any, value: Value) -> Value:
         members = {key: one for one in members_of(cls) for key in (one.value, one)}
     except TypeError:
         cx.refuse(f"the values of {cls.__name__} are not hashable")
-    if is_constant(value) and cx.constant(value).__hash__ and cx.constant(value) in members:
-        return cx.lift(members[cx.constant(value)])
+    if is_constant(value):
+        with contextlib.suppress(KeyError, TypeError):
+            return cx.lift(members[cx.constant(value)])
     word = cx.run(tables.get, cx.constants.word(members), box(cx, value), w.ABSENT, catchable=False)
     is_missing = cx.ir.compare("eq", word, w.ABSENT)
     if is_written(own(cls, "_missing_").__func__) or issubclass(cls, enum.Flag):
         cx.ir.trap_if(is_missing, f"making a new member of {cls.__name__} does not compile")
     cx.throw_if(is_missing, ValueError, f"{cls.__name__} has no member of that value")
     return cx.unboxed(word, cx.constants.type_of_values(members))
+
+
+def of_member(cx: Context, member: Value, cls: Any, read: Callable[[Any], Any]) -> Value:
+    """Return something that is true of an enum's member, from a table of them all."""
+    if is_constant(member):
+        return cx.lift(read(cx.constant(member)))
+    ir, word, table = cx.ir, box(cx, member), Static([read(one) for one in members_of(cls)])
+    if issubclass(cls, int | str):
+        found = cx.run(tables.get, cx.constants.word(dict(zip(cls, table.obj, strict=True))), word)
+    else:
+        index = ir.op(
+            "ashr", ir.op("sub", word, cx.world.symbol(members_of(cls)[0])), w.SYMBOL_NUMBER
+        )
+        found = cx.run(objects.item, box(cx, table), index)
+    return cx.unboxed(found, object_type(cx, table).item)
 
 
 def _bind(
@@ -84,7 +102,8 @@ def _generated(cx: Context, cls: Any, author: Any, given: dict[str, Value]) -> V
     """Do what the ``__init__`` that dataclasses or attrs wrote does."""
     is_attrs = attrs.has(author)
     fields = (_attrs_fields if is_attrs else _dataclass_fields)(cx, author, given)
-    finish = own(cls, "__attrs_post_init__" if is_attrs else "__post_init__")
+    hook = "__attrs_post_init__" if is_attrs else "__post_init__"
+    finish = own(author, hook) and own(cls, hook)
     layout = layout_for(cx, cls)
     is_whole = finish is None and fields.keys() == set(layout.fields)
     if layout.is_frozen and is_value_class(layout) and is_whole:
@@ -136,10 +155,17 @@ def _attrs_fields(cx: Context, cls: Any, given: dict[str, Value]) -> dict[str, V
 
 def _on_heap(cx: Context, cls: type, fields: dict[str, Value]) -> Object:
     layout = layout_for(cx, cls)
-    words = [box(cx, fields[name]) if name in fields else w.ABSENT for name in layout.fields]
+    words = [box(cx, fields.get(name) or _of_class(cls, name)) for name in layout.fields]
     pointer = new_object(cx, cx.world.header(cls), words)
     cx.run(objects.set_length, pointer, layout.compared)
     return Object(pointer, ObjectType(bits(w.RECORD), None, cls), cx.now())
+
+
+def _of_class(cls: type, name: str) -> Value:
+    """Return what an attribute is until an instance has its own."""
+    found = inspect.getattr_static(cls, name, Sentinel.ABSENT)
+    is_there = any(name in vars(base) for base in cls.__mro__)
+    return Static(found if is_there and not hasattr(type(found), "__get__") else Sentinel.ABSENT)
 
 
 def field_of(cx: Context, owner: Value, cls: type, name: str) -> Value:
@@ -156,7 +182,10 @@ def field_of(cx: Context, owner: Value, cls: type, name: str) -> Value:
 
 def make(cx: Context, cls: Static, items: Value, /) -> Value:
     """Translate a named tuple's ``_make``."""
-    return cx.compound(unpack(cx, items, len(layout_for(cx, cls.obj).fields)), cls.obj)
+    given, count = to_tuple(cx, items), len(layout_for(cx, cls.obj).fields)
+    size = len(given.items) if isinstance(given, Compound) else cx.run(objects.size, box(cx, given))
+    cx.ir.trap_if(cx.ir.compare("ne", size, count), "an object is made with the wrong arguments")
+    return cx.compound(unpack(cx, given, count), cls.obj)
 
 
 def replace(cx: Context, original: Value, /, **changes: Value) -> Value:

@@ -6,6 +6,7 @@ import bisect
 import collections
 import copy
 import dataclasses
+import enum
 import functools
 import heapq
 import itertools
@@ -24,9 +25,10 @@ from cgt.compiler.library.dispatch import exact_class, has_class, is_iterator, s
 from cgt.compiler.library.methods import METHODS
 from cgt.compiler.library.prelude import folds, generators, operators, primitives
 from cgt.compiler.library.prelude import integers as numbers
-from cgt.compiler.library.transients import ClassOf, Intrinsic, Partial, Super, transient
-from cgt.compiler.runtime import heaps, strings
+from cgt.compiler.library.transients import ClassOf, Intrinsic, Partial, Super, View, transient
+from cgt.compiler.runtime import copying, heaps, strings
 from cgt.compiler.state.boxing import integer
+from cgt.compiler.state.classes import is_written, own
 from cgt.compiler.state.context import Context
 from cgt.compiler.state.values import (
     NONE,
@@ -115,6 +117,28 @@ def _is_sequence(cx: Context, value: Value, /) -> Value:
     return boolean(has_class(cx, value, lambda cls: issubclass(cls, _SEQUENCES)))
 
 
+def _reversible(cx: Context, value: Value, /) -> Value:
+    source, with_keys, with_values = value, True, False
+    match transient(value):
+        case View(source, with_keys, with_values):
+            pass
+        case enum.EnumType():
+            source = iteration.to_tuple(cx, value)
+    is_own = has_class(cx, source, lambda cls: is_written(own(cls, "__reversed__")))
+    cx.ir.trap_if(is_own, "a class's own __reversed__ does not compile")
+    return Tuple((source, boolean(+with_keys), boolean(+with_values)))
+
+
+def _call_unbound(
+    cx: Context, method: Static, owner: Value, /, *arguments: Value, **keywords: Value
+) -> Value:
+    """Translate a call such as ``set.union(a, b)``, which is right only for that class's method."""
+    name = method.obj.__name__
+    suits = has_class(cx, owner, lambda cls: getattr(cls, name, None) is method.obj)
+    cx.ir.trap_if(cx.ir.negate(suits), "a method of one class used on another does not compile")
+    return cx.call(METHODS[name], owner, *arguments, **keywords)
+
+
 _INTRINSICS: dict[object, Any] = {
     abs: _abs,
     bool: _bool,
@@ -144,6 +168,9 @@ _INTRINSICS: dict[object, Any] = {
     primitives.is_sequence: _is_sequence,
     primitives.iterable: iteration.require_iterable,
     primitives.map_fixed: _map_fixed,
+    primitives.require_unchanged: iteration.require_unchanged,
+    primitives.reversible: _reversible,
+    primitives.stamp: iteration.stamp,
 }
 
 
@@ -179,7 +206,7 @@ _WRITTEN: dict[object, Any] = {
     collections.Counter: folds.to_counter,
     collections.defaultdict: folds.to_defaultdict,
     collections.deque: folds.to_deque,
-    copy.copy: folds.shallow_copy,
+    copy.copy: copying.shallow_copy,
     copy.deepcopy: folds.deep_copy,
     functools.cache: folds.memoised,
     functools.lru_cache: folds.lru_cache,
@@ -203,6 +230,7 @@ _OF_CLASSES: dict[tuple[type, str], Any] = {
     (itertools.chain, "from_iterable"): generators.flattened,
     (dict, "fromkeys"): folds.fromkeys,
 }
+_BOUND = (types.BuiltinMethodType, types.MethodWrapperType)
 _GETTERS = (operator.itemgetter, operator.attrgetter, operator.methodcaller)
 
 
@@ -226,11 +254,9 @@ def replacement(cx: Context, obj: Any) -> Any:
         maker, arguments = obj.__reduce__()
         return transient(cx.call(maker, *map(cx.lift, arguments)))
     if type(obj) is types.MethodDescriptorType and name in METHODS:
-        return METHODS[name]
+        return Partial(Static(Intrinsic(_call_unbound)), (Static(obj),))
     if type(obj) is types.BuiltinMethodType and isinstance(owner, type):
         return _OF_CLASSES.get((owner, name), obj)
-    if type(obj) is types.BuiltinMethodType and not isinstance(owner, types.ModuleType | None):
-        if name == "__contains__" or name == "__getitem__":
-            return Partial(Static(getattr(operator, name)), (cx.lift(owner),))
+    if type(obj) in _BOUND and not isinstance(owner, types.ModuleType | None):
         return Partial(Static(METHODS[name]), (cx.lift(owner),)) if name in METHODS else obj
     return obj

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cgt.compiler.ir.builder import Word
 from cgt.compiler.library.iteration import items_of
-from cgt.compiler.runtime import tables
+from cgt.compiler.runtime import strings, tables
 from cgt.compiler.runtime import words as w
 from cgt.compiler.runtime.lowering import Function, signature_of
 from cgt.compiler.state import types as t
@@ -16,7 +16,13 @@ from cgt.compiler.state.types import bits
 from cgt.compiler.state.values import NONE, Int, Object, Static, Transient, Value, boolean
 from cgt.compiler.state.world import DEFAULTDICTS
 
-_FRESH = {"List": bits(w.LIST), "Set": t.SETS, "Dict": bits(w.DICT), "Tuple": t.TUPLES}
+_FRESH = {
+    "List": bits(w.LIST),
+    "Set": t.SETS,
+    "Dict": bits(w.DICT),
+    "Tuple": t.TUPLES,
+    "Deque": bits(w.DEQUE),
+}
 _CHANGES_CONSTANT = "rules that change something made outside them do not compile"
 
 
@@ -31,6 +37,8 @@ def call_routine(
     cx: Context, function: Function, arguments: Sequence[Value], keywords: dict[str, Value]
 ) -> Value:
     signature = signature_of(function)
+    if keywords and function is not strings.split:
+        cx.ir.trap("giving this function's arguments by name does not compile")
     try:
         given = signature.bind(*arguments, **keywords).arguments
     except TypeError as error:

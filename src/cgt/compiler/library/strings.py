@@ -6,11 +6,16 @@ import enum
 import itertools
 import re
 import string
+from collections.abc import Callable
+from typing import Any
 
-from cgt.compiler.library.dispatch import has_class, has_special, special
+from cgt.compiler.library import records
+from cgt.compiler.library.dispatch import dispatch, has_class, has_special, special
 from cgt.compiler.library.prelude import text
 from cgt.compiler.library.transients import transient
 from cgt.compiler.runtime import strings
+from cgt.compiler.state.boxing import integer
+from cgt.compiler.state.classes import is_written, own
 from cgt.compiler.state.context import Context
 from cgt.compiler.state.values import Int, Static, Tuple, Value, is_constant
 
@@ -30,9 +35,7 @@ def formatted(cx: Context, value: Value, specification: Value = _BLANK, /) -> Va
     if is_constant(value) and type(cx.constant(value)) in (int, str) and not given:
         return cx.lift(str(cx.constant(value)))
     if not given:
-        if has_special(cx, value, "__format__"):
-            cx.refuse("a class's own __format__ does not compile")
-        return to_text(cx, value)
+        return _of_enum(cx, value, format, lambda: _format_plainly(cx, value))
     match = _SPECIFICATION.fullmatch(given)
     if match is None or (match[2] and match[3]):
         cx.refuse(f"the format {given!r} does not compile")
@@ -40,18 +43,34 @@ def formatted(cx: Context, value: Value, specification: Value = _BLANK, /) -> Va
     return cx.call(text.formatted, value, cx.lift(fill), cx.lift(side), width, cx.lift(match[5]))
 
 
-def to_text(cx: Context, value: Value = _BLANK, /) -> Value:
-    def plainly() -> Value:  # Unlike other objects, an enum's member does not fall back on repr.
-        is_member = has_class(cx, value, lambda cls: issubclass(cls, enum.Enum))
-        cx.ir.trap_if(is_member, "a member of an enum as text does not compile; use its name")
-        return cx.call(text.plain_text, value)
+def _format_plainly(cx: Context, value: Value) -> Value:
+    if has_special(cx, value, "__format__"):
+        is_own = has_class(cx, value, lambda cls: is_written(own(cls, "__format__")))
+        cx.ir.trap_if(is_own, "a class's own __format__ does not compile")
+    return to_text(cx, value)
 
-    return cx.call(text.checked, special(cx, value, "__str__", [], plainly))
+
+def _of_enum(
+    cx: Context, value: Value, convert: Callable[[Any], str], otherwise: Callable[[], Value]
+) -> Value:
+    def found(member: Value, cls: type) -> Value:
+        return records.of_member(cx, member, cls, convert)
+
+    return dispatch(cx, value, lambda cls: issubclass(cls, enum.Enum), found, otherwise)
+
+
+def _by_method(cx: Context, value: Value, name: str, plainly: Callable[[Any], Any]) -> Value:
+    if not has_special(cx, value, name):
+        return cx.call(plainly, value)
+    return cx.call(text.checked, special(cx, value, name, [], lambda: cx.call(plainly, value)))
+
+
+def to_text(cx: Context, value: Value = _BLANK, /) -> Value:
+    return _of_enum(cx, value, str, lambda: _by_method(cx, value, "__str__", text.plain_text))
 
 
 def to_repr(cx: Context, value: Value, /) -> Value:
-    result = special(cx, value, "__repr__", [], lambda: cx.call(text.representation, value))
-    return cx.call(text.checked, result)
+    return _of_enum(cx, value, repr, lambda: _by_method(cx, value, "__repr__", text.representation))
 
 
 def converted(cx: Context, value: Value, conversion: str | None) -> Value:
@@ -90,10 +109,15 @@ def format_method(cx: Context, template: Value, /, *arguments: Value, **keywords
 
 def percent(cx: Context, template: str, given: Value) -> Value:
     values = list(given.items) if isinstance(given, Tuple) else [given]
+    if not isinstance(given, Tuple):
+        is_tuple = has_class(cx, given, lambda cls: issubclass(cls, tuple))
+        cx.ir.trap_if(is_tuple, "% with a tuple whose length is not known does not compile")
     pieces = []
     for piece in _PERCENT.split(template):
-        if piece in ("%s", "%d") and values:
-            pieces.append(formatted(cx, values.pop(0), cx.lift("d" if piece == "%d" else "")))
+        if piece == "%d" and values:
+            pieces.append(to_text(cx, Int(integer(cx, values.pop(0)).word)))
+        elif piece in ("%s", "%r") and values:
+            pieces.append(converted(cx, values.pop(0), piece[1]))
         elif piece == "%%" or not piece.startswith("%"):
             pieces.append(cx.lift(piece.replace("%%", "%")))
         else:

@@ -23,6 +23,8 @@ class Intrinsic:
 class Partial(Transient):
     """A function with its first arguments given, as a method has."""
 
+    kinds = 1 << w.CLOSURE | 1 << w.RECORD
+
     function: Value
     arguments: tuple[Value, ...]
     keywords: dict[str, Value] = attrs.Factory(dict)
@@ -53,9 +55,16 @@ class View(Transient):
     with_values: bool
 
 
+def is_set_like(value: Value) -> bool:
+    view = transient(value)
+    return isinstance(view, View) and view.with_keys
+
+
 @attrs.frozen(eq=False)
 class Keywords(Transient):
     """The ``**`` parameter of a function."""
+
+    kinds = 1 << w.DICT
 
     values: dict[str, Value]
 

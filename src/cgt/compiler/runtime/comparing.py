@@ -65,6 +65,8 @@ def _equal_objects(a: Box, b: Box, depth: int) -> bool:
         return _equal_dicts(a, b, depth)
     if kind == w.SUM:
         raise NotImplementedError("comparing sums does not compile")
+    if kind == w.CLOSURE:  # One function may have been boxed twice.
+        raise NotImplementedError("comparing functions that the rules make does not compile")
     if kind > w.RECORD or o.header(a) & w.BY_IDENTITY or o.length(a) != o.length(b):
         return False
     if kind == w.RECORD and o.class_of(a) != o.class_of(b):
@@ -213,6 +215,8 @@ def hash_of(value: Box, depth: int = 0) -> int:
 def _hash_object(value: Box, depth: int) -> int:
     _require_transparent(value, depth)
     kind, count = o.kind(value), o.length(value)
+    if kind == w.CLOSURE:
+        raise NotImplementedError("hashing a function that the rules make does not compile")
     if kind > w.RECORD or o.header(value) & w.BY_IDENTITY:
         return mix(value) | _SHARED_BITS
     if kind == w.LIST or kind == w.DEQUE or w.SET <= kind <= w.SUM:

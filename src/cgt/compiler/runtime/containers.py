@@ -8,7 +8,7 @@ from cgt.compiler.runtime import sequences as s
 from cgt.compiler.runtime import strings
 from cgt.compiler.runtime import tables as t
 from cgt.compiler.runtime import words as w
-from cgt.compiler.runtime.words import Box, below, fields, inline, items, mutates, recursive
+from cgt.compiler.runtime.words import Box, below, fields, inline, items, mutates
 
 ADD, SUBTRACT, MULTIPLY, AND, OR, XOR = range(6)
 
@@ -112,19 +112,23 @@ def is_among(container: Box, wanted: Box) -> bool:
     return s.scan(container, wanted, 0, o.length(container)) >= 0
 
 
-def count(container: Box, wanted: Box, lower: Box = w.NONE, upper: Box = w.NONE) -> int:
+def count(container: Box, wanted: Box, lower: Box = w.ABSENT, upper: Box = w.NONE) -> int:
     if o.kind_of(container) == w.STR:
-        return strings.count(container, wanted, lower, upper)
+        return strings.count(container, wanted, w.NONE if lower == w.ABSENT else lower, upper)
     container, found = o.opened(container), 0
-    if o.kind(container) > w.DEQUE or lower != w.NONE:
+    if o.kind(container) > w.DEQUE or lower != w.ABSENT:
         raise AttributeError("count() is used on something that is not a sequence")
     for index in range(o.length(container)):
         found += c.equal(o.item(container, index), wanted)
     return found
 
 
-def index(container: Box, wanted: Box, lower: Box = 0, upper: Box = w.LARGEST << 4) -> int:
+def index(container: Box, wanted: Box, lower: Box = w.ABSENT, upper: Box = w.LARGEST << 4) -> int:
     container = o.opened(container)
+    if lower == w.ABSENT:
+        lower = 0
+    elif o.kind(container) == w.RANGE:
+        raise TypeError("index() of a range is given a bound")
     if o.kind(container) == w.STR:
         place = strings.find(container, wanted, lower, upper)
     elif o.kind(container) > w.DEQUE or (lower | upper) & 1:
@@ -188,6 +192,8 @@ def clear(container: Box) -> None:
             fields[(container >> 6) + offset] = 0
     else:
         s.require_list(container)
+    if o.kind(container) != w.LIST:
+        o.count_change(container)
     o.set_length(container, 0)
 
 
@@ -202,49 +208,18 @@ def copy(container: Box) -> Box:
     return s.copy_as(container, kind)
 
 
-def copy_any(value: Box) -> Box:
-    """Translate ``copy.copy``, for what is not immutable."""
-    if o.kind_of(value) != w.RECORD:
-        return copy(value)
-    if o.header(value) & w.OWN_COPY or not o.class_of(value):
-        raise NotImplementedError("copying this object does not compile")
-    room = fields[(value >> 6) + w.CAPACITY]
-    result = o.new(o.header(value) & ~w.READ_ONLY, room)
-    o.fill(o.first(result), o.first(value), room)
-    o.set_length(result, o.length(value))
-    return result
-
-
-@recursive
-def deep_copy(value: Box, copies: Box, depth: int = 0) -> Box:
-    """Translate ``copy.deepcopy``. ``copies`` is a dict of those made, by their originals."""
-    if not o.is_pointer(value) or o.kind(value) == w.STR or o.kind(value) == w.BIG:
-        return value
-    if depth > w.DEEPEST // 4:
-        raise RecursionError("values are nested too deeply")
-    result = t.get(copies, value >> 6 << 4, w.ABSENT)
-    if result != w.ABSENT:
-        return result
-    is_tuple = o.kind(value) == w.TUPLE or o.kind(value) == w.RANGE
-    result = s.copy_as(value, o.header(value) & ~w.READ_ONLY) if is_tuple else copy_any(value)
-    t.put(copies, value >> 6 << 4, result)
-    count = fields[(value >> 6) + w.CAPACITY] if o.kind(value) == w.RECORD else o.length(value)
-    for place in range(count if o.is_pointer(result) else 0):
-        inner = deep_copy(o.item(value, place), copies, depth + 1)
-        if w.FROZENSET <= o.kind(value) <= w.DICT and not c.equal(inner, o.item(value, place)):
-            raise NotImplementedError("a deep copy of keys that compare by identity")
-        items[o.first(result) + place] = inner
-        if o.kind(value) == w.DICT:
-            t.set_value(result, place, deep_copy(c.value_at(value, place), copies, depth + 1))
-    return result
+@inline
+def stamp(value: Box) -> int:
+    """Return a number that changes whenever Python forbids an iterator over a value to go on."""
+    if o.is_pointer(value) and w.DEQUE <= o.kind(value) <= w.DICT:
+        return o.length(value) + (o.header(value) & -w.CHANGE)
+    return 0
 
 
 @inline
-def current_length(collection: Box, before: int) -> int:
-    """Return the length of what is being gone through, which only a list may change."""
-    if o.length(collection) != before and o.kind(collection) != w.LIST:
-        raise RuntimeError("a collection changes its size while it is gone through")
-    return o.length(collection)
+def require_unchanged(value: Box, before: int) -> None:
+    if stamp(value) != before:
+        raise RuntimeError("changing a set, dict or deque while going through it does not compile")
 
 
 @inline

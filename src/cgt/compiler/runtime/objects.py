@@ -43,6 +43,17 @@ def set_length(pointer: Box, count: int) -> None:
 
 
 @inline
+def count_change(pointer: Box) -> None:
+    fields[(pointer >> 6) + w.HEADER] += w.CHANGE
+
+
+@inline
+def extent(pointer: Box) -> int:
+    """Return how many items an object has. A record's length counts only those it compares."""
+    return fields[(pointer >> 6) + w.CAPACITY] if kind(pointer) == w.RECORD else length(pointer)
+
+
+@inline
 def kind_of(value: Box) -> int:
     if is_pointer(value):
         return kind(value)
@@ -57,7 +68,7 @@ def kind_of(value: Box) -> int:
 def class_of(value: Box) -> int:
     """Return the number of the user's class that a value has. A number's is its flavour."""
     if is_pointer(value):
-        return header(value) >> w.CLASS
+        return header(value) >> w.CLASS & 0xFFFF
     if value & w.TAG == w.SYMBOL:
         return int(value >> w.SYMBOL_CLASS & 0xFFFF)
     return 0 if value & 1 else int(value >> 1 & 7)
@@ -217,6 +228,11 @@ def require_writable(pointer: Box) -> None:
         raise NotImplementedError("rules that change something made outside them do not compile")
 
 
+@inline
+def make_read_only(pointer: Box) -> None:
+    fields[(pointer >> 6) + w.HEADER] |= w.READ_ONLY
+
+
 @recursive
 def freeze(value: Box, depth: int = 0) -> Box:
     """Forbid changes to a result that Python would keep in a cache, and share."""
@@ -225,8 +241,8 @@ def freeze(value: Box, depth: int = 0) -> Box:
     if kind(value) >= w.CLOSURE or depth > w.DEEPEST:
         raise NotImplementedError("caching a generator or a function does not compile")
     if kind(value) != w.TUPLE:
-        fields[(value >> 6) + w.HEADER] |= w.READ_ONLY
-    for index in range(length(value)):
+        make_read_only(value)
+    for index in range(extent(value)):
         freeze(item(value, index), depth + 1)
         if kind(value) == w.DICT:
             freeze(item(value, fields[(value >> 6) + w.CAPACITY] + index), depth + 1)

@@ -42,6 +42,10 @@ def retag(fresh: Box, kind: int) -> Box:
     return o.seal(fresh)
 
 
+def deque_of(source: Items) -> w.Deque:
+    return copy_as(source, w.DEQUE)
+
+
 def of_range(start: int, step: int, count: int) -> Box:
     result = o.new(w.RANGE, count)
     if below(1 << 58, start + step * min(count, 1 << 18) + (1 << 57)) or count * step >> 57 > 0:
@@ -95,7 +99,7 @@ def _make_room(target: Box, end: int) -> None:
         take(target, end)
 
 
-def bounded_deque(source: Items, most: int) -> Box:
+def bounded_deque(source: Items, most: int) -> w.Deque:
     if most < 1:
         raise NotImplementedError("a deque with a maxlen below 1 does not compile")
     result = o.new(w.DEQUE | w.BOUNDED, w.TABLE_FIELDS - w.OBJECT_FIELDS)
@@ -141,6 +145,12 @@ def insert(target: Box, index: int, value: Box) -> None:
     o.set_length(target, count + 1)
 
 
+@inline
+def _count_change(target: Box) -> None:
+    if o.kind(target) == w.DEQUE:
+        o.count_change(target)
+
+
 def take(target: Box, index: int) -> Box:
     require_list(target)
     count, start = o.length(target), o.first(target)
@@ -148,6 +158,7 @@ def take(target: Box, index: int) -> Box:
     if not below(place, count):
         raise IndexError("there is no item to remove at that index")
     value = items[start + place]
+    _count_change(target)
     if place:
         for later in range(place + 1, count):
             items[start + later - 1] = items[start + later]
@@ -182,6 +193,7 @@ def rotate(target: Box, steps: int = 1) -> None:
     _require_kind(target, w.DEQUE)
     o.require_writable(target)
     old, count = copy_as(target, w.LIST), o.length(target)
+    _count_change(target)
     for index in range(count):
         shift = steps % count if steps >= 0 else count - -steps % count
         items[o.first(target) + (index + shift) % count] = o.item(old, index)
@@ -190,6 +202,7 @@ def rotate(target: Box, steps: int = 1) -> None:
 @mutates
 def reverse(target: Box) -> None:
     require_list(target)
+    _count_change(target)
     low, high = o.first(target), o.first(target) + o.length(target) - 1
     while low < high:
         items[low], items[high] = items[high], items[low]
@@ -268,7 +281,7 @@ def set_slice(target: Box, lower: Box, upper: Box, step: Box, count: int, new: I
     _require_kind(target, w.LIST)
     o.require_writable(target)
     if count != o.length(target):
-        raise NotImplementedError("a list changes its length while a slice of it is assigned")
+        raise NotImplementedError("resizing a list while a slice is assigned does not compile")
     places, new = _places(count, lower, upper, step), copy_as(new, w.LIST)
     start, taken = o.half(places, 0) >> 4, o.half(places, 1) >> 4
     if step == w.NONE or step >> 4 == 1:
@@ -382,5 +395,5 @@ def detach(target: Box) -> w.List:
 @mutates
 def attach(target: Box, taken: Box) -> None:
     if o.length(target):
-        raise NotImplementedError("a list is changed while it is being sorted")
+        raise NotImplementedError("changing a list while it is being sorted does not compile")
     extend(target, taken)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from cgt.compiler.runtime import objects as o
 from cgt.compiler.runtime import sequences as s
 from cgt.compiler.runtime import words as w
-from cgt.compiler.runtime.words import Box, Items, Str, inline, items
+from cgt.compiler.runtime.words import Box, Items, Str, inline, items, recursive
 
 LOWER, UPPER, DIGIT, SPACE, OTHER = 1, 2, 4, 8, 16
 """The classes of character."""
 LEFT, RIGHT = 1, 2
+_NONE, _TRUE, _FALSE = (int.from_bytes(word, "little") for word in (b"None", b"True", b"False"))
+_DEEPEST_TEXT = 32
 
 
 @inline
@@ -249,8 +251,68 @@ def digits_of(value: Box, base: int) -> w.List:
 
 
 @inline
-def push_digit(reversed_text: Box, digit: int) -> None:
-    s.push(reversed_text, character(digit + (ord("0") if digit < 10 else ord("a") - 10)))
+def push_digit(letters: Box, digit: int) -> None:
+    s.push(letters, character(digit + (ord("0") if digit < 10 else ord("a") - 10)))
+
+
+def representation(value: Box) -> Str:
+    result = s.new_list()
+    _write(result, value, 0)
+    return s.retag(result, w.STR)
+
+
+@recursive
+def _write(result: Box, value: Box, depth: int) -> None:
+    """Append the ``repr`` of a small integer, a plain string, or a tuple or a list of such."""
+    if not value & 15:
+        _write_number(result, value >> 4)
+        return
+    if value == w.NONE or value | 16 == w.TRUE:
+        letters = _NONE if value == w.NONE else _TRUE if value == w.TRUE else _FALSE
+        while letters:
+            s.push(result, character(letters & 255))
+            letters >>= 8
+        return
+    if o.kind_of(value) > w.LIST or o.class_of(value) or depth > _DEEPEST_TEXT:
+        raise NotImplementedError("turning this value into text does not compile")
+    value = o.opened(value)
+    if o.kind(value) == w.STR:
+        _write_quoted(result, value)
+        return
+    is_list = o.kind(value) == w.LIST
+    s.push(result, character(ord("[") if is_list else ord("(")))
+    for index in range(o.length(value)):
+        if index:
+            s.push(result, character(ord(",")))
+            s.push(result, character(ord(" ")))
+        _write(result, o.item(value, index), depth + 1)
+    if o.length(value) == 1 and not is_list:
+        s.push(result, character(ord(",")))
+    s.push(result, character(ord("]") if is_list else ord(")")))
+
+
+def _write_number(result: Box, number: int) -> None:
+    if number < 0:
+        s.push(result, character(ord("-")))
+    size, unit = max(number, -number), 1
+    while unit <= size // 10:
+        unit *= 10
+    while unit:
+        push_digit(result, size // unit % 10)
+        unit //= 10
+
+
+def _write_quoted(result: Box, value: Box) -> None:
+    s.push(result, character(ord("'")))
+    for index in range(o.length(value)):
+        code = o.item(value, index) >> 6
+        if code == ord("\n"):
+            s.push(result, character(ord("\\")))
+            code = ord("n")
+        elif not ord(" ") <= code <= ord("~") or code == ord("'") or code == ord("\\"):
+            raise NotImplementedError("repr() of a string that needs escapes does not compile")
+        s.push(result, character(code))
+    s.push(result, character(ord("'")))
 
 
 def from_reversed(fresh: Box) -> Str:

@@ -118,6 +118,7 @@ def delete(table: Box, place: int) -> None:
     else:
         items[start + place] = items[start + last]
     o.set_length(table, last)
+    o.count_change(table)
     fields[(table >> 6) + w.INDEX], fields[(table >> 6) + w.SCANS] = 0, 0
 
 
@@ -129,10 +130,10 @@ def copy(table: Box, head: int, extra: int) -> Box:
     if head & w.KIND == w.DICT:
         for place in range(count):
             set_value(result, place, c.value_at(table, place))
+        fields[(result >> 6) + w.FACTORY] = fields[(table >> 6) + w.FACTORY]
     o.set_length(result, count)
     for offset in range(w.MASKS, w.INDEX):
         fields[(result >> 6) + offset] = fields[(table >> 6) + offset]
-    fields[(result >> 6) + w.FACTORY] = fields[(table >> 6) + w.FACTORY]
     return result
 
 
@@ -243,7 +244,15 @@ def _filtered(table: Box, members: Box, is_wanted: int) -> w.Set:
 
 
 def intersection(table: Box, members: Members) -> w.Set:
-    return _filtered(table, members, 1)
+    """Return the common members. Of two equal ones, Python keeps that of the smaller set."""
+    _require_set(table)
+    if is_set(members) and o.length(members) > o.length(table):
+        return _filtered(table, members, 1)
+    result = new_table(o.kind(table), o.length(members))
+    for index in range(o.length(members)):
+        if c.has(table, o.item(members, index)):
+            include(result, o.item(members, index))
+    return result
 
 
 def difference(table: Box, members: Members) -> w.Set:
@@ -286,6 +295,7 @@ def become(table: Box, fresh: Box) -> None:
     if not o.is_pointer(table) or o.kind(table) != o.kind(fresh) or o.kind(table) == w.FROZENSET:
         raise AttributeError("something that cannot be changed is updated")
     o.require_writable(table)
+    o.count_change(table)
     for offset in range(w.LENGTH, w.FACTORY):
         fields[(table >> 6) + offset] = fields[(fresh >> 6) + offset]
 
@@ -343,18 +353,15 @@ def factory_of(table: Box) -> Box:
     return fields[(table >> 6) + w.FACTORY]
 
 
+@inline
 def key_at(table: Box, place: int) -> Box:
     return o.item(table, place)
 
 
-def dict_size(table: Box) -> int:
-    require_dict(table)
-    return o.length(table)
-
-
 @mutates
 def popitem(table: Box) -> w.Tuple:
-    last = dict_size(table) - 1
+    require_dict(table)
+    last = o.length(table) - 1
     o.require_writable(table)
     if last < 0:
         raise KeyError("popitem() is given an empty dict")

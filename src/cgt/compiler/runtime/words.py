@@ -67,7 +67,9 @@ BY_IDENTITY, UNHASHABLE, OPAQUE, ORDERED = (1 << bit for bit in range(9, 13))
 """How a record compares. Nothing is known of an opaque one, so asking is a trap."""
 OWN_COPY, BOUNDED = 1 << 13, 1 << 14
 """A record that says how it is copied; a deque with a ``maxlen``, which its FACTORY holds."""
-TRANSIENT_FLAGS = READ_ONLY | KNOWN_ORDER
+CHANGE = 1 << 32
+"""Above the class, a set, a dict or a deque counts the changes that its length may not show."""
+TRANSIENT_FLAGS = READ_ONLY | KNOWN_ORDER | -CHANGE
 
 # The fields of an object. Only sets and dicts have those after CAPACITY.
 HEADER, LENGTH, ITEMS, CAPACITY, MASKS = range(5)
@@ -95,6 +97,7 @@ Tuple: TypeAlias = Any
 List: TypeAlias = Any
 Set: TypeAlias = Any
 Dict: TypeAlias = Any
+Deque: TypeAlias = Any
 
 state: Any = "state"
 fields: Any = "fields"

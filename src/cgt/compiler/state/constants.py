@@ -167,8 +167,9 @@ class Constants:
         return self.word(obj) if is_exact and is_atom else self.opaque()
 
     def opaque(self) -> int:
-        self.world.features |= LOOKALIKES | bits(w.RECORD)
-        return self.sequence(_OPAQUE, [])
+        """Place an object of which nothing is known but that it is no other."""
+        self.world.features |= LOOKALIKES
+        return self._reserve(_OPAQUE, 0, 0)
 
     def _reserve(self, head: int, length: int, room: int, fields: int = w.OBJECT_FIELDS) -> int:
         start = len(self.words)

@@ -76,6 +76,8 @@ class Frame:
     is_blamed: bool = False
     """Whether a fault is laid to this code, and not to the line that called it."""
     handler: Handler | None = None
+    caught: Word | None = None
+    """The code of the exception that is being handled, for a bare ``raise``."""
     on_yield: Body | None = None
     on_return: Callable[[Any], NoReturn] | None = None
     """Takes the expression of a ``return``, if the caller only wants to go through its value."""
@@ -122,8 +124,11 @@ class Context(abc.ABC):
         self.world = unit.constants.world
         self.variables: dict[Variable, Value] = {}
         self.loops: list[Loop] = []
+        self.handed_out: list[tuple[int, int]] = []
+        """When each function or generator was put in a variable, and when its scope began."""
         self.unrolling = unit.unrolling
         self.path = self.assumptions.site(0, name)
+        self.is_attempting = False
         self._depth = 0
         self._visits: Counter[int] = Counter()
 
@@ -187,7 +192,7 @@ class Context(abc.ABC):
         """Translate a path that may never be taken. If it does not compile, it is a trap."""
         block, length = self.ir.block, len(self.ir.block.lines)
         self.ir.jump(start := self.ir.new_block())
-        self.ir.block = start
+        self.ir.block, was_attempting, self.is_attempting = start, self.is_attempting, True
         try:
             return translate()
         except (TooLong, TooNarrow):
@@ -200,6 +205,8 @@ class Context(abc.ABC):
                 self.ir.trap(reason)
             finally:
                 self.ir.place = outer
+        finally:
+            self.is_attempting = was_attempting
 
     def disturb(self, born: int = 0, doubt: int | None = None) -> None:
         """Note an effect on something made at that moment: order matters to the loops since."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Callable
 from typing import NoReturn, TypeAlias
 
@@ -20,7 +21,7 @@ from cgt.compiler.state.boxing import lay_out, rebuild, register_types, type_of
 from cgt.compiler.state.context import Context, Loop
 from cgt.compiler.state.scopes import Variable
 from cgt.compiler.state.types import NOTHING, MaybeType, Type, unify
-from cgt.compiler.state.values import NONE, Int, Value, is_transient
+from cgt.compiler.state.values import NONE, Compound, Int, Maybe, Value, is_transient
 
 Branch: TypeAlias = Callable[[], Value | None]
 Variables: TypeAlias = dict[Variable, Value]
@@ -48,10 +49,15 @@ class Join:
         """End the current path here."""
         cx = self._cx
         cx.disturb(self._born)
-        keeps_all = not self._ends_scopes or is_transient(value)
+        keeps_all = not self._ends_scopes or is_transient(value) or self._has_let_out()
         variables = dict(cx.variables) if keeps_all else _older_variables(cx, self._born)
         self._paths.append(_Path(cx.ir.block, variables, value))
         raise Unreachable
+
+    def _has_let_out(self) -> bool:
+        """Tell whether an older variable may hold a closure that needs a finished call's."""
+        since = itertools.takewhile(lambda one: one[0] > self._born, reversed(self._cx.handed_out))
+        return any(born < self._born for _, born in since)
 
     def reach(self, run: Branch) -> None:
         """Translate code that leads here by its end, or by :meth:`leave`."""
@@ -97,7 +103,7 @@ class Join:
                 rows.append((ir.block, row))
         registers = [one for kind in kinds.values() for one in register_types(cx, kind)]
         words = iter(self._meet(rows, registers))
-        same = {name: values[0] or NONE for name, values in columns.items()}
+        same = {name: _common(values) for name, values in columns.items() if name not in kinds}
         return same | {name: rebuild(cx, kind, words) for name, kind in kinds.items()}
 
     def _meet(self, rows: list[tuple[Block, list[Word]]], registers: list[str]) -> list[Word]:
@@ -115,6 +121,18 @@ class Join:
             ir.jump(meeting)
         ir.block = meeting
         return [ir.load(slots[i]) if i in slots else word for i, word in enumerate(first)]
+
+
+def _common(values: list[Value | None]) -> Value:
+    """Return one of several equal values. If each path made its own, none's home will do."""
+    first = values[0] or NONE
+    return first if all(value is first for value in values) else _homeless(first)
+
+
+def _homeless(value: Value) -> Value:
+    if isinstance(value, Compound):
+        return type(value)(tuple(map(_homeless, value.items)), value.cls)
+    return Maybe(value.is_bound, _homeless(value.value)) if isinstance(value, Maybe) else value
 
 
 def _type_or_missing(cx: Context, value: Value | None) -> Type:

@@ -24,6 +24,8 @@ STRINGS = bits(w.STR) | w.CHARACTERS
 SETS = bits(w.SET, w.FROZENSET)
 SEQUENCES = TUPLES | STRINGS | bits(w.LIST, w.RANGE, w.DEQUE)
 MUTABLE = bits(w.LIST, w.DEQUE, w.SET, w.DICT)
+STAMPED = bits(w.DEQUE, w.SET, w.DICT)
+"""What may not change while it is gone through."""
 INSTANCES = bits(w.TUPLE, w.STR, w.RECORD) | w.SYMBOLS | w.FLAVOURED
 """What an object of a class of the user's may be."""
 

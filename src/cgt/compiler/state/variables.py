@@ -11,7 +11,7 @@ from cgt.compiler.state.assumptions import MAYBE_UNBOUND, SHARED
 from cgt.compiler.state.boxing import box, new_object
 from cgt.compiler.state.context import Context
 from cgt.compiler.state.scopes import Closure, Scope, outline
-from cgt.compiler.state.values import Cell, Maybe, Value
+from cgt.compiler.state.values import Cell, Maybe, Value, is_transient
 
 
 def open_scope(cx: Context, closure: Closure, doubt: int) -> Scope:
@@ -40,12 +40,18 @@ def assign(cx: Context, name: str, value: Value) -> None:
         cx.ir.write("items", cx.run(objects.first, old.word), box(cx, value))
     else:
         cx.variables[owner.site, name] = value
+        if is_transient(value):
+            cx.handed_out.append((cx.now(), owner.born))
 
 
 def delete(cx: Context, name: str) -> None:
     owner = _owner(cx, name)
-    if isinstance(cx.variables.pop((owner.site, name), None), Cell):
-        cx.refuse(f"deleting {name}, which an inner function shares, does not compile")
+    old = cx.variables.get((owner.site, name))
+    if isinstance(old, Cell):
+        cx.disturb(owner.born)
+        cx.ir.write("items", cx.run(objects.first, old.word), w.ABSENT)
+    elif old is not None:
+        del cx.variables[owner.site, name]
 
 
 def read(cx: Context, name: str) -> Value:

@@ -15,7 +15,7 @@ from cgt.compiler.runtime import words as w
 from cgt.compiler.state.classes import Layout, layout_of, members_of
 from cgt.compiler.state.types import bits
 
-RARE = bits(w.SET, w.FROZENSET, w.DICT, w.SUM, w.RECORD, w.CLOSURE, w.ITERATOR)
+RARE = bits(w.DEQUE, w.SET, w.FROZENSET, w.DICT, w.SUM, w.RECORD, w.CLOSURE, w.ITERATOR)
 """The kinds that are taken not to exist until one is made."""
 LOOKALIKES, DEFAULTDICTS, INFINITIES = 1 << 32, 1 << 33, 1 << 34
 """More such things. A lookalike is an object that may equal an immediate word."""

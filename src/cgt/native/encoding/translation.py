@@ -54,12 +54,8 @@ class Translations:
         snapshot = snapshot_of(self._question) if _RECENT else None
         for its_snapshot, start, translation in list(_RECENT):
             # Wide integers are slow, so they are not handed on to a position that may need none.
-            suits = translation.program.bits == 64 or start == position
-            if (
-                suits
-                and its_snapshot == snapshot
-                and translation.codec.encode(position) is not None
-            ):
+            fits = its_snapshot == snapshot and translation.codec.encode(position) is not None
+            if fits and (translation.program.bits == 64 or start == position):
                 self._origin = snapshot, position
                 return translation
         return None

@@ -85,8 +85,13 @@ def _target_machine(level: int = 2) -> Any:
 
 
 def _compile(text: str) -> bytes:
+    # Left to the garbage collector, the context might be freed before its module, which crashes.
+    with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
+        return _optimised(module)
+
+
+def _optimised(module: Any) -> bytes:
     machine = _target_machine()
-    module = llvm.parse_assembly(text, llvm.create_context())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)

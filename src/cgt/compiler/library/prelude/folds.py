@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from cgt.compiler.library.prelude.primitives import ABSENT, any_order, is_iterator, takes_order
-from cgt.compiler.runtime import containers, sequences, tables
+from cgt.compiler.runtime import copying, sequences, tables
 from cgt.compiler.runtime import words as w
 
 
@@ -167,7 +167,11 @@ def in_order(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
 
 
 def sort(items: Any, /, *, key: Any = None, reverse: bool = False) -> None:
-    sequences.attach(items, in_order(sequences.detach(items), key=key, reverse=reverse))
+    taken = sequences.detach(items)
+    try:
+        taken = in_order(taken, key=key, reverse=reverse)
+    finally:
+        sequences.attach(items, taken)
 
 
 def nsmallest(n: int, iterable: Any, key: Any = None) -> Any:
@@ -233,10 +237,35 @@ def union(table: Any, /, *others: Any) -> Any:
 
 
 def intersection(table: Any, /, *others: Any) -> Any:
-    result = tables.intersection(table, others[0] if others else table)
+    result = _common(table, others[0] if others else table)
     for other in others[1:]:
-        result = tables.intersection(result, other)
+        result = _common(result, other)
     return result
+
+
+@any_order
+def _common(table: Any, items: Any) -> Any:
+    if not is_iterator(items):
+        return tables.intersection(table, items)
+    result = set(tables.intersection(table, ()))
+    for item in items:
+        if item in table:
+            tables.add(result, item)
+            if len(result) == len(table):  # Python reads no further.
+                break
+    return result if isinstance(table, set) else tables.frozen(result)
+
+
+def isdisjoint(table: Any, items: Any, /) -> bool:
+    if not is_iterator(items):
+        return tables.isdisjoint(table, items)
+    return tables.isdisjoint(table, ()) and not any(item in table for item in items)
+
+
+def issuperset(table: Any, items: Any, /) -> bool:
+    if not is_iterator(items):
+        return tables.issuperset(table, items)
+    return tables.issuperset(table, ()) and all(item in table for item in items)
 
 
 def difference(table: Any, /, *others: Any) -> Any:
@@ -302,6 +331,8 @@ def fromkeys(keys: Any, value: Any = None, /) -> Any:
 
 
 def to_defaultdict(factory: Any = None, source: Any = (), /, **entries: Any) -> Any:
+    if isinstance(factory, (int, str, tuple, list, set, frozenset, dict)):
+        raise NotImplementedError("defaultdict() is given no function")
     return _fill(tables.new_defaultdict(factory), source, entries)
 
 
@@ -312,7 +343,9 @@ def make_default(table: Any, key: Any) -> Any:
 
 
 def _count(counter: Any, source: Any, entries: Any, sign: int) -> Any:
-    if isinstance(source, dict):
+    if isinstance(source, dict) and sign > 0 and not counter:
+        tables.put_all(counter, source)
+    elif isinstance(source, dict):
         for key, number in source.items():
             tables.tally(counter, key, sign * +number)
     elif source is not None:
@@ -337,6 +370,12 @@ def subtract(counter: Any, source: Any = None, /) -> None:
     _count(_counter(counter), source, (), -1)
 
 
+def positive_counts(counter: Any, sign: int) -> Any:
+    """Translate ``+counter`` or ``-counter``."""
+    counts = _counter(counter).items()
+    return Counter({key: n if sign > 0 else -n for key, n in counts if sign * +n > 0})
+
+
 def counted(counter: Any, /) -> Any:
     return sum(_counter(counter).values())
 
@@ -353,33 +392,35 @@ def elements(counter: Any, /) -> Any:
 def to_deque(iterable: Any = (), maxlen: Any = None) -> Any:
     if maxlen is not None:
         return sequences.bounded_deque(iterable, maxlen)
-    return sequences.retag(list(iterable), w.DEQUE)
-
-
-def shallow_copy(value: Any, /) -> Any:
-    if isinstance(value, (int, str, tuple, frozenset)):
-        return value
-    return containers.copy_any(value)
+    return sequences.deque_of(iterable)
 
 
 def deep_copy(value: Any, /) -> Any:
-    return containers.deep_copy(value, tables.new_dict())
+    return copying.deep_copy(value, tables.new_dict())
 
 
 def memoised(function: Any, /) -> Any:
     """Stand for ``functools.cache`` on a function that is defined inside the rules."""
+    return _memoised(function, None)
+
+
+def _memoised(function: Any, most: Any) -> Any:
     results = tables.new_dict()
 
     def remembering(*arguments: Any) -> Any:
-        result = tables.get(results, arguments, ABSENT)
+        is_lone = len(arguments) == 1 and type(arguments[0]) in (int, str)
+        key = arguments[0] if is_lone else arguments  # So Python keeps 1 apart from True.
+        result = tables.get(results, key, ABSENT)
         if result is ABSENT:
-            tables.put(results, arguments, result := function(*arguments))
+            tables.put(results, key, result := function(*arguments))
+            if most is not None and len(results) > most:
+                raise NotImplementedError("a full cache does not compile; use maxsize=None")
         return result
 
     return remembering
 
 
 def lru_cache(maxsize: Any = 128) -> Any:
-    if maxsize is not None:
-        raise NotImplementedError("an inner function's cache compiles only with maxsize=None")
-    return memoised
+    if maxsize is None or isinstance(maxsize, int):
+        return lambda function: _memoised(function, maxsize)
+    return _memoised(maxsize, 128)

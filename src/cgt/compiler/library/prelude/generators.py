@@ -13,6 +13,9 @@ from cgt.compiler.library.prelude.primitives import (
     is_sequence,
     iterable,
     map_fixed,
+    require_unchanged,
+    reversible,
+    stamp,
     takes_order,
 )
 from cgt.compiler.runtime import comparing, sequences, tables
@@ -23,17 +26,32 @@ def each(items: Any) -> Iterator[Any]:
     yield from items
 
 
-def iterator(items: Any, /) -> Any:
+def iterator(items: Any, sentinel: Any = ABSENT, /) -> Any:
+    if sentinel is not ABSENT:
+        return until(items, sentinel)
     return items if is_iterator(items) else each(iterable(items))
 
 
-def dict_entries(table: Any, with_keys: bool, with_values: bool) -> Iterator[Any]:
-    size = tables.dict_size(table)
-    for place in range(size):
-        key, value = tables.key_at(table, place), comparing.value_at(table, place)
-        yield (key, value) if with_keys and with_values else key if with_keys else value
-        if tables.dict_size(table) != size:
-            raise NotImplementedError("a dict changes its size while it is gone through")
+def each_unchanged(items: Any, before: int) -> Iterator[Any]:
+    require_unchanged(items, before)
+    yield from items
+
+
+def until(function: Any, sentinel: Any) -> Iterator[Any]:
+    while (item := function()) != sentinel:
+        yield item
+
+
+def dict_entries(table: Any, before: int, with_keys: bool) -> Iterator[Any]:
+    require_unchanged(table, before)
+    for place in range(len(table)):
+        yield _entry(table, place, with_keys, True)
+        require_unchanged(table, before)
+
+
+def _entry(table: Any, place: int, with_keys: bool, with_values: bool) -> Any:
+    key, value = tables.key_at(table, place), comparing.value_at(table, place)
+    return (key, value) if with_keys and with_values else key if with_keys else value
 
 
 def numbered(items: Any, /, start: int = 0) -> Iterator[Any]:
@@ -48,24 +66,29 @@ def _numbered(items: Any, number: int) -> Iterator[Any]:
 
 
 def backwards(items: Any, /) -> Iterator[Any]:
-    if isinstance(items, (set, frozenset)) or is_iterator(items):
+    source, with_keys, with_values = reversible(items)
+    if isinstance(source, (set, frozenset)) or is_iterator(source):
         raise NotImplementedError("reversed() is given something that has no end")
-    source = items if is_sequence(items) else tuple(items)
-    return _backwards(source, len(source))
+    return _backwards(source, len(source), stamp(source), with_keys, with_values)
 
 
-def _backwards(items: Any, count: int) -> Iterator[Any]:
+def _backwards(
+    items: Any, count: int, before: int, with_keys: bool, with_values: bool
+) -> Iterator[Any]:
+    require_unchanged(items, before)
     for place in range(count - 1, -1, -1):
         if place >= len(items):
             return
-        yield items[place]
+        is_dict = isinstance(items, dict)
+        yield _entry(items, place, with_keys, with_values) if is_dict else items[place]
+        require_unchanged(items, before)
 
 
 def _source(items: Any) -> Any:
     """Return something from which items can be taken one at a time."""
     if is_sequence(items) or is_iterator(items):
         return items
-    return tuple(items) if isinstance(items, (set, frozenset, dict)) else iter(items)
+    return tuple(items) if isinstance(items, frozenset) else iter(items)
 
 
 @takes_order
@@ -186,21 +209,39 @@ def _filtered(test: Any, items: Any, is_wanted: bool) -> Iterator[Any]:
 
 
 def chain(*iterables: Any) -> Iterator[Any]:
-    return flattened(iterables)
+    return _flattened(iterables)
 
 
 def flattened(iterables: Any, /) -> Iterator[Any]:
+    return _flattened(iterable(iterables))
+
+
+def _flattened(iterables: Any) -> Iterator[Any]:
     for items in iterables:
         yield from items
 
 
+def _plain(number: Any) -> Any:
+    if type(number) is not int:
+        raise NotImplementedError("count() compiles only from a plain integer")
+    return +number
+
+
 def count(start: int = 0, step: int = 1) -> Iterator[int]:
+    return _count(_plain(start), +step)
+
+
+def _count(start: int, step: int) -> Iterator[int]:
     while True:
         yield start
         start += step
 
 
 def cycle(items: Any, /) -> Iterator[Any]:
+    return _cycle(iterable(items))
+
+
+def _cycle(items: Any) -> Iterator[Any]:
     saved = []
     for item in items:
         saved.append(item)
@@ -210,13 +251,21 @@ def cycle(items: Any, /) -> Iterator[Any]:
 
 
 def repeat(item: Any, /, times: Any = ABSENT) -> Iterator[Any]:
+    return _repeat(item, times is ABSENT, 0 if times is ABSENT else +times)
+
+
+def _repeat(item: Any, is_endless: bool, times: int) -> Iterator[Any]:
     done = 0
-    while times is ABSENT or done < +times:
+    while is_endless or done < times:
         yield item
         done += 1
 
 
 def accumulate(items: Any, /, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
+    return _accumulate(iterable(items), func, initial)
+
+
+def _accumulate(items: Any, func: Any, initial: Any) -> Iterator[Any]:
     is_begun = initial is not None
     total = initial if is_begun else 0
     if is_begun:
@@ -232,6 +281,10 @@ def compress(data: Any, selectors: Any) -> Iterator[Any]:
 
 
 def takewhile(test: Any, items: Any, /) -> Iterator[Any]:
+    return _takewhile(test, iterable(items))
+
+
+def _takewhile(test: Any, items: Any) -> Iterator[Any]:
     for item in items:
         if not test(item):
             return
@@ -239,6 +292,10 @@ def takewhile(test: Any, items: Any, /) -> Iterator[Any]:
 
 
 def dropwhile(test: Any, items: Any, /) -> Iterator[Any]:
+    return _dropwhile(test, iterable(items))
+
+
+def _dropwhile(test: Any, items: Any) -> Iterator[Any]:
     is_dropping = True
     for item in items:
         is_dropping = is_dropping and bool(test(item))
@@ -267,8 +324,12 @@ def _islice(items: Any, start: int, end: int, stride: int) -> Iterator[Any]:
             return
 
 
-@takes_order
 def pairwise(items: Any, /) -> Iterator[Any]:
+    return _pairwise(iterable(items))
+
+
+@takes_order
+def _pairwise(items: Any) -> Iterator[Any]:
     is_begun, last = False, 0
     for item in items:
         if is_begun:
@@ -276,10 +337,14 @@ def pairwise(items: Any, /) -> Iterator[Any]:
         is_begun, last = True, item
 
 
-@takes_order
 def batched(items: Any, /, n: int) -> Iterator[Any]:
     if n < 1:
-        raise NotImplementedError("batched() is given a size below 1")
+        raise ValueError("batched() is given a size below 1")
+    return _batched(iterable(items), n)
+
+
+@takes_order
+def _batched(items: Any, n: int) -> Iterator[Any]:
     batch = []
     for item in items:
         batch.append(item)
@@ -322,6 +387,8 @@ def _group(source: Any, key: Any, ahead: Any, rank: Any, number: int) -> Iterato
 
 
 def tee(items: Any, n: int = 2, /) -> Any:
+    if n < 1:
+        raise NotImplementedError("tee() into no iterators does not compile")
     source, seen = iter(items), sequences.new_list()
     return tuple([_branch(source, seen) for _ in range(n)])
 

@@ -6,6 +6,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from cgt.compiler.library.prelude.primitives import is_sequence
+
 
 def _setitem(container: Any, key: Any, value: Any, /) -> None:
     container[key] = value
@@ -45,6 +47,23 @@ def _imul(a: Any, b: Any, /) -> Any:
     return a
 
 
+def _iconcat(a: Any, b: Any, /) -> Any:
+    return _iadd(_sequence(a), b)
+
+
+def _sequence(value: Any) -> Any:
+    if not is_sequence(value):
+        raise NotImplementedError("concat() compiles only for a tuple, a list or a string")
+    return value
+
+
+def _index_of(items: Any, wanted: Any, /) -> int:
+    for place, item in enumerate(items):
+        if item == wanted:
+            return place
+    raise ValueError("indexOf() is given an item that is missing")
+
+
 def itemgetter(key: Any, /, *more: Any) -> Any:
     if more:
         return lambda items: (items[key], *[items[other] for other in more])
@@ -67,7 +86,7 @@ FUNCTIONS: dict[object, Callable[..., Any]] = {
     operator.and_: lambda a, b: a & b,
     operator.attrgetter: attrgetter,
     operator.call: lambda function, *arguments: function(*arguments),
-    operator.concat: lambda a, b: a[:] + b,
+    operator.concat: lambda a, b: _sequence(a) + b,
     operator.contains: lambda a, b: b in a,
     operator.countOf: lambda a, b: sum(item == b for item in a),
     operator.delitem: _delitem,
@@ -78,12 +97,18 @@ FUNCTIONS: dict[object, Callable[..., Any]] = {
     operator.gt: lambda a, b: a > b,
     operator.iadd: _iadd,
     operator.iand: _iand,
+    operator.iconcat: _iconcat,
+    operator.ifloordiv: lambda a, b: a // b,
+    operator.ilshift: lambda a, b: a << b,
+    operator.imod: lambda a, b: a % b,
     operator.imul: _imul,
     operator.index: lambda a: +a,
-    operator.indexOf: lambda a, b: list(a).index(b),
+    operator.indexOf: _index_of,
     operator.inv: lambda a: ~a,
     operator.invert: lambda a: ~a,
     operator.ior: _ior,
+    operator.ipow: lambda a, b: a**b,
+    operator.irshift: lambda a, b: a >> b,
     operator.is_: lambda a, b: a is b,
     operator.is_not: lambda a, b: a is not b,
     operator.isub: _isub,

@@ -49,6 +49,19 @@ def map_fixed(function: Callable[[Any], Any], items: Any) -> tuple[Any, ...]:
 
 
 def iterable(value: Any) -> Any:
-    """Return a value, having checked that it can be gone through."""
-    iter(value)
-    return value
+    """Return something to be gone through once, having checked that it can be."""
+    return iter(value)
+
+
+def reversible(value: Any) -> tuple[Any, bool, bool]:
+    """Return what to index, and for a dict whether its keys and its values are wanted."""
+    return value, True, False
+
+
+def stamp(value: Any) -> int:
+    """Return a number by which to tell whether a set, a dict or a deque has changed."""
+    return 0
+
+
+def require_unchanged(value: Any, before: int) -> None:
+    """Trap unless a value's stamp is as it was."""

@@ -22,11 +22,7 @@ def checked(text: Any) -> Any:
 
 
 def representation(value: Any, /) -> Any:
-    if type(value) is int:
-        return digits(value, 10)
-    if value is None or type(value) is bool:
-        return "None" if value is None else "True" if value else "False"
-    raise NotImplementedError("only strings, integers, bools and None can be turned into text")
+    return digits(value, 10) if type(value) is int else strings.representation(value)
 
 
 def formatted(value: Any, fill: str, side: str, width: int, code: str) -> Any:
