@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # The algebra stays in Python, so machine code saves only a part of the time, and takes longer to
 # repay its start than it does for other questions.
-_STARTUP = Startup(cold=4.0, warm=4.0, per_question=2e-5)
+_STARTUP = Startup(cold=5.0, warm=5.0, per_question=2e-5)
 
 
 @contextlib.contextmanager
