@@ -38,8 +38,8 @@ class NodeKayles(Pictured, Game[Vertices, Sum[Vertices]]):
         return frozenset(self._rank)
 
     def moves(self, left: Vertices, /) -> Iterator[Sum[Vertices]]:
-        for vertex in sorted(left, key=lambda vertex: self._rank[vertex]):
-            yield Sum(*components(left - self._removed[vertex], lambda one: self._removed[one]))
+        for vertex in sorted(left, key=self._rank.__getitem__):
+            yield Sum(*components(left - self._removed[vertex], self._removed.__getitem__))
 
     def check_position(self, left: Vertices, /) -> None:
         check_subset(left, self._rank, "vertices")
