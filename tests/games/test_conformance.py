@@ -105,14 +105,32 @@ def test_the_hooks_keep_their_contract(game, positions):
                 assert (game.tier(part) or 0) >= (game.tier(position) or 0)
 
 
+# Every game compiles, but for these under misère play, where their sums are searched whole.
+UNCOMPILED_IN_MISERE = {
+    games.Cram,
+    games.CuttingGame,
+    games.DawsonsKayles,
+    games.GrundysGame,
+    games.Kayles,
+    games.LaskersNim,
+    games.NodeKayles,
+    games.Octal,
+    games.TakeAndBreak,
+}
+
+
 @every_game
 @pytest.mark.parametrize("misere", [False, True], ids=["normal", "misere"])
 def test_every_solver_that_takes_it_agrees_with_minimax(game, positions, misere):
+    compiles = not (misere and type(game) in UNCOMPILED_IN_MISERE)
     game = cgt.misere(game) if misere else game
     reference = cgt.solve(game, positions[0], solver="minimax")
-    compiles = not any(cgt.solvers.Compiled().refusal(game, p) for p in positions[-1:])
+    if not compiles:
+        assert "a Sum does not compile" in cgt.solvers.Compiled().refusal(game, positions[-1])
     for solver in [None, "compiled"] if compiles else [None]:
-        first = cgt.solve(game, positions[0], solver=solver)
+        # The last position is usually the largest, so the keys seldom need widening after it.
+        first = cgt.solve(game, positions[-1], solver=solver)
+        assert solver in (None, first.solver)
         for position in positions:
             expected, found = reference.at(position), first.at(position)
             assert (found.outcome, found.winning_moves) == (

@@ -37,7 +37,8 @@ class StrongSolver:
 
     def prepare(self, keys: Sequence[Any]) -> None:
         """Translate the rules for positions like these, or raise ``UnsupportedError``."""
-        self._by_tiers_if_possible(self._prepare, keys[0])
+        if self._engine is None:
+            self._by_tiers_if_possible(self._prepare, keys[0])
 
     def verdicts(self, keys: Sequence[Any]) -> list[tuple[Outcome, int]]:
         return self._by_tiers_if_possible(self._verdicts, keys)

@@ -147,6 +147,16 @@ class Packing(BitFields):
             pack(self.layout, some, len(some), keys[start:], hashes)
         return (keys if self.words == 1 else keys.astype(">u8").view(self.dtype)).reshape(-1)
 
+    def pack_one(self, lanes: list[int]) -> Array | None:
+        """Return an array of one row's key, or ``None`` if it does not fit. It calls no kernel."""
+        key = 0
+        for lane, (low, bits, shift) in zip(lanes, self.places, strict=True):
+            offset = (lane - low) % (1 << WORD)
+            if offset >> bits:
+                return None
+            key |= offset << shift
+        return np.array([key if self.words == 1 else key.to_bytes(8 * self.words)], self.dtype)
+
     def unpack(self, keys: Array) -> Array:
         words = np.array(keys if self.words == 1 else keys.view(">u8"), np.uint64)
         rows = np.empty((len(keys), len(self.fields)), np.uint64)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -31,10 +31,14 @@ class Engine:
         self._codes = np.zeros(0, np.uint8)
         self._distances = np.zeros(0, np.uint32)
         self._solved = 0
+        self._find: Callable[[list[int]], int] | None = None
         # Edges and verdicts go by id, so a new codec touches nothing but the index.
         compiled.on_rekey = self._index.rekey
 
     def verdicts(self, keys: Sequence[Any]) -> list[tuple[Outcome, int]]:
+        if len(keys) == 1 and (node := self._find_quickly(keys[0])) >= 0:
+            return [(BY_CODE[self._codes[node]], int(self._distances[node]))]
+        self._find = None
         rows = self._compiled.encode_all(keys)
         nodes = self._index.find_all(rows)
         if nodes.min() < 0:
@@ -46,6 +50,14 @@ class Engine:
                 raise
         outcomes = map(BY_CODE.__getitem__, self._codes[nodes].tolist())
         return list(zip(outcomes, self._distances[nodes].tolist(), strict=True))
+
+    def _find_quickly(self, key: Any) -> int:
+        """Return the id of a solved position. If it is -1, the position may yet be solved."""
+        if self._find is None and self._solved:
+            self._find = self._index.finder()
+        if self._find is None or (lanes := self._compiled.codec.encode(key)) is None:
+            return -1
+        return self._find(lanes)
 
     def counts(self) -> dict[Outcome, int]:
         codes = self._codes[: self._solved]

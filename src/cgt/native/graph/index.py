@@ -59,6 +59,22 @@ class Index:
             ids[start:stop][fits] = self._locate(some[fits], add=False)
         return ids
 
+    def finder(self) -> Callable[[list[int]], int] | None:
+        """Return a quick way to find one row, which holds until the index is next changed.
+
+        There is none while the hash table is waiting to be made again.
+        """
+        if self._has_stale_slots or not len(self.slots):
+            return None
+        batch = self._packed(np.zeros((1, self._lanes), np.uint64))
+        search = kernels.find.bind(self.layout, self.slots, self.keys, self.size, batch)
+
+        def find(lanes: list[int]) -> int:
+            batch.moves[0] = lanes
+            return search()
+
+        return find
+
     def add_all(self, rows: Array) -> Array:
         """Return the id of each row, giving the next ids in order to those that are new."""
         ids = np.empty(len(rows), np.int64)

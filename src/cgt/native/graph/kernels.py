@@ -71,6 +71,16 @@ def locate(slots: Array, keys: Array, size: int, batch: Batch, count: int, add: 
 
 
 @kernel
+def find(layout: Layout, slots: Array, keys: Array, size: int, batch: Batch) -> int:
+    """Return the id of the batch's only move, or -1."""
+    count = len(batch.moves)
+    if not pack(layout, batch.moves, count, batch.keys, batch.hashes):
+        return -1
+    locate(slots, keys, size, batch, count, count < 0)
+    return int(batch.ids[0])
+
+
+@kernel
 def rehash(old: Array, new: Array, size: int) -> None:
     """Enter the slots of the first ``size`` ids in another table."""
     capacity = np.uint64(len(new))

@@ -76,7 +76,7 @@ class TieredEngine:
         for solved in self._sweeps:
             lanes = solved.codec.encode(key) if tier in solved.tiers else None
             if lanes is not None:
-                found = self._find(solved.tiers[tier], np.array([lanes], np.uint64))
+                found = self._find(solved.tiers[tier], lanes)
                 if found is not None:
                     self._last = solved
                     return unpack_verdict(found)
@@ -98,10 +98,10 @@ class TieredEngine:
                     tiers = sweep.solve(SortedKeys(packing, packing.pack(rows)), tier)
                     return _Solved(compiled.codec, tiers)
 
-    def _find(self, tier: Tier, rows: Array) -> int | None:
-        if not tier.cuts.packing.holds(Packing.of(rows)):
+    def _find(self, tier: Tier, lanes: list[int]) -> int | None:
+        key = tier.cuts.packing.pack_one(lanes)
+        if key is None:
             return None
-        key = tier.cuts.packing.pack(rows)
         shard = tier.shards[np.searchsorted(tier.cuts.splitters, key, "right").item()]
         found: int | None = self._call(self._budget, steps.look_up, shard, key)
         return found
