@@ -4,14 +4,21 @@ import attrs
 import pytest
 
 import cgt
+from cgt.core.rules import Rules
 from cgt.native.encoding import playouts
+from cgt.native.encoding.questions import Successors
 from cgt.native.graph.exploration import Exploration
 from cgt.native.graph.index import Index
 from cgt.native.search.alpha_beta import Searcher
 from cgt.native.tiers.sweep import Sweep
 from cgt.solvers import Budget, Compiled
 
-LATE = 2 * playouts._LONGEST_PLAY + 20
+LATE = 40
+
+
+@pytest.fixture(autouse=True)
+def _short_playouts(monkeypatch):
+    monkeypatch.setattr(playouts, "_LONGEST_PLAY", 15)
 
 
 @attrs.frozen
@@ -33,14 +40,14 @@ class Walk(cgt.Game):
             elif after >= LATE and self.change == "layout" and len(bag) < 6:
                 yield after, turn, (*bag, (None, "xy"[lane % 2]))
             elif after == LATE and self.change == "overflow":
-                yield after, (lane << step - 350) % 7, bag
+                yield after, (lane << step + 30) % 7, bag
             elif after == 3:
                 yield after, turn, ("bc"[lane % 2],)
 
 
 class TieredWalk(Walk):
     def tier(self, position):
-        return position[0] // 100
+        return position[0] // 10
 
 
 CHANGES = ["letters", "layout", "overflow"]
@@ -140,10 +147,8 @@ UNBOUNDED = {
 
 
 @pytest.mark.parametrize(("moves", "start"), UNBOUNDED.values(), ids=UNBOUNDED)
-def test_playouts_end_whatever_the_rules_do(moves, start):
-    from cgt.core.rules import Rules
-    from cgt.native.encoding.questions import Successors
-
+def test_playouts_end_whatever_the_rules_do(moves, start, monkeypatch):
+    monkeypatch.undo()
     sample = playouts.sample_positions(Successors.of(Rules(moves)), start, Budget())
     assert sample[0] == start
     assert 1 < len(sample) < 2000

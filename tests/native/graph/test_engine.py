@@ -1,8 +1,12 @@
+import datetime
+
 import pytest
 
 import cgt
 from cgt import Outcome
+from cgt.core.rules import Rules
 from cgt.games import HandGame
+from cgt.solvers.retrograde.escalating import EscalatingTable
 
 from rulebook import Chopsticks, ConnectFour, DotsAndBoxes, TakeAway, countdown, nim
 
@@ -112,11 +116,19 @@ def test_automatic_choice_interprets_what_does_not_compile(late, monkeypatch):
 
     def moves(n):
         if late:
-            return [n - 1] if n > 0 else [()] if n == 0 else []
-        return [int(n - 1.0)] if n > -1 else []
+            return [n - 1] if n > 0 and (n > 9 or 2 ** (2000 + n)) else []
+        return [datetime.timedelta(n - 1).days] if n > 0 else []
 
-    solution = cgt.solve(lambda p: [] if p == () else moves(p), 500)
-    assert (solution.solver, solution.distance) == ("minimax", 501)
+    solution = cgt.solve(moves, 500)
+    assert (solution.solver, solution.distance) == ("minimax", 500)
+
+
+def test_many_positions_are_solved_in_one_search(monkeypatch):
+    monkeypatch.setattr("cgt.solvers.policy._MOVES_PER_SECOND", 10)
+    table = EscalatingTable(Rules(nim), cgt.solvers.Budget())
+    heaps = [(a, b) for a in range(12) for b in range(12)]
+    losses = [verdict[0] is Outcome.LOSS for verdict in table.verdicts(heaps[::-1])][::-1]
+    assert (table.name, losses) == ("compiled", [a == b for a, b in heaps])
 
 
 def test_at_escalates_too(monkeypatch):

@@ -8,6 +8,7 @@ SCRIPT = """
 import logging, os, signal, subprocess, sys
 from distributed import Client, LocalCluster
 import cgt
+from cgt.native.encoding import playouts
 from cgt.solvers import Compiled
 
 class Rings(cgt.Game):
@@ -19,6 +20,12 @@ class Rings(cgt.Game):
             yield ring + 1, spot
     def tier(self, position):
         return position[0]
+
+class Spelling(cgt.Game):
+    def moves(self, word):
+        return [word + letter for letter in "abcdef"[: len(word) + 2]] if len(word) < 3 else []
+    def tier(self, word):
+        return len(word)
 
 def main(client):
     game, killed = cgt.games.ConnectFour(4, 4), []
@@ -37,6 +44,9 @@ def main(client):
 
     cyclic = cgt.solve(Rings(), (0, 1), solver=Compiled(client=client, workdir="shared"))
     assert cgt.verify(cyclic) is None
+
+    playouts._LONGEST_PLAY = 2  # So that the workers meet a word that does not fit.
+    assert cgt.verify(cgt.solve(Spelling(), "", solver=Compiled(client=client))) is None
 
     boards = ["2x2", "2x3", "3x3"]
     spread = cgt.table(cgt.games.Domineering, boards, executor=client.get_executor())

@@ -90,6 +90,20 @@ def test_many_thin_tiers_are_solved_whole():
     assert cgt.solve(Thin(), 300_000, solver="compiled").distance == 300_000
 
 
+def test_many_unconnected_positions_are_solved_whole(caplog):
+    class Rows(cgt.Game):
+        def moves(self, position):
+            return [(position[0], position[1] - 1)] if position[1] else []
+
+        def tier(self, position):
+            return -position[1]
+
+    caplog.set_level(logging.DEBUG, "cgt")
+    solution = cgt.solve(Rows(), (0, 2), solver="compiled")
+    assert [solution.at((row, row % 3)).distance for row in range(21)] == [0, 1, 2] * 7
+    assert "many small parts" in caplog.text
+
+
 def test_a_workdir_needs_tiers(tmp_path):
     with pytest.raises(cgt.UnsupportedError, match=r"countdown has no tier\(\)"):
         cgt.solve(countdown, 5, solver=Compiled(workdir=tmp_path))
