@@ -27,6 +27,8 @@ _FRUITLESS_PLAYS = 4
 # A playout ends where positions outgrow these. A real search is unlikely to go that way.
 _WIDEST_INTEGER = 256
 _MOST_ITEMS = 1 << 12
+# Large positions take longer to learn from, so this many items count as one more move.
+_ITEMS_PER_MOVE = 64
 _SIZE_BITS = 32
 
 
@@ -87,7 +89,9 @@ class _Playouts:
                     keys += [key for key, _ in question.rows(position, move)]
             if any(type(key) is Sum for key in keys):
                 raise Splits("a move makes a Sum")
-            return sorted(keys, key=self._digests.of)
+            digests = list(map(self._digests.of, keys))
+            self.effort -= sum(digests) % (1 << _SIZE_BITS) // _ITEMS_PER_MOVE
+            return [keys[index] for index in sorted(range(len(keys)), key=digests.__getitem__)]
         except Splits:
             raise
         except Exception:

@@ -20,6 +20,7 @@ from cgt.native.encoding.snapshot import Snapshot, snapshot_of
 
 # A translation that takes more than this is given up, so that the interpreter can go on.
 _MOST_SECONDS, _MOST_BYTES = 30, 500 << 20
+_SAMPLES_PER_POLL = 64
 
 
 @attrs.frozen(slots=False, eq=False)
@@ -71,7 +72,8 @@ class Translations:
         """Return a codec that holds these positions, and all that an older one does."""
         try:
             with self._declining():
-                return Codec.of(samples) if old is None else old.widened(samples)
+                polled = self._polled(samples)
+                return Codec.of(polled) if old is None else old.widened(polled)
         except UnsupportedError as error:
             place = place_of_hook(self._question.hook)
             if str(error).startswith(place):
@@ -81,7 +83,6 @@ class Translations:
     def translate(self, codec: Codec, bits: int) -> Translation:
         # A translator that was interrupted may be half way through a change, so it is not kept.
         translator, self._translator = self._translator, None
-        self._began = time.thread_time(), memory.usage().resident
         with self._declining():
             translator = translator or Translator(self._question, self._poll)
             translation = Translation(codec, translator.program(codec, bits))
@@ -95,6 +96,12 @@ class Translations:
         except Exception as error:
             raise _Stopped(error) from None
 
+    def _polled(self, samples: Iterable[Any]) -> Iterator[Any]:
+        for number, sample in enumerate(samples):
+            if number % _SAMPLES_PER_POLL == 0:
+                self._poll()
+            yield sample
+
     def _refuse_if_runaway(self) -> None:
         seconds, size = time.thread_time(), memory.usage().resident
         if seconds - self._began[0] > _MOST_SECONDS or size - self._began[1] > _MOST_BYTES:
@@ -105,6 +112,7 @@ class Translations:
     def _declining(self) -> Iterator[None]:
         """Turn a failure of the compiler itself into a refusal, so that the interpreter answers."""
         place = place_of_hook(self._question.hook)
+        self._began = time.thread_time(), memory.usage().resident
         try:
             yield
         except _Stopped as stopped:

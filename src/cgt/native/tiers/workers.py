@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import time
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
@@ -12,6 +13,8 @@ from cgt.native.runtime.threads import Threads
 from cgt.native.tiers.steps import Result
 
 Calls = list[tuple[Any, ...]]
+
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.001, 0.1
 
 
 class Workers(Protocol):
@@ -88,13 +91,14 @@ class _Cluster:
         return self._client.submit(function, *arguments, pure=False)
 
     def _result(self, future: Any) -> Any:
-        while True:
+        # Dask's own `result(timeout=...)` can fail if the answer comes just as the time runs out.
+        pause = _SHORTEST_PAUSE
+        self._budget._poll()
+        while not future.done():
+            time.sleep(pause)
+            pause = min(1.25 * pause, _LONGEST_PAUSE)
             self._budget._poll()
-            try:
-                return future.result(timeout=0.25)
-            except TimeoutError:
-                if future.status == "error":
-                    raise
+        return future.result()
 
 
 @contextlib.contextmanager
