@@ -105,8 +105,10 @@ def test_the_hooks_keep_their_contract(game, positions):
                 assert (game.tier(part) or 0) >= (game.tier(position) or 0)
 
 
-# Every game compiles, but for these under misère play, where their sums are searched whole.
-UNCOMPILED_IN_MISERE = {
+# The games that do not compile.
+UNCOMPILED = {games.StoneGame}
+# Under misère play the sums of these have to be searched whole, which only the interpreter does.
+UNCOMPILED_IN_MISERE = UNCOMPILED | {
     games.Cram,
     games.CuttingGame,
     games.DawsonsKayles,
@@ -122,11 +124,12 @@ UNCOMPILED_IN_MISERE = {
 @every_game
 @pytest.mark.parametrize("misere", [False, True], ids=["normal", "misere"])
 def test_every_solver_that_takes_it_agrees_with_minimax(game, positions, misere):
-    compiles = not (misere and type(game) in UNCOMPILED_IN_MISERE)
+    compiles = type(game) not in (UNCOMPILED_IN_MISERE if misere else UNCOMPILED)
     game = cgt.misere(game) if misere else game
     reference = cgt.solve(game, positions[0], solver="minimax")
     if not compiles:
-        assert "a Sum does not compile" in cgt.solvers.Compiled().refusal(game, positions[-1])
+        with pytest.raises(cgt.UnsupportedError, match="does not compile"):
+            cgt.solve(game, positions[-1], solver="compiled")
     for solver in [None, "compiled"] if compiles else [None]:
         # The last position is usually the largest, so the keys seldom need widening after it.
         first = cgt.solve(game, positions[-1], solver=solver)

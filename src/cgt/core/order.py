@@ -13,8 +13,13 @@ def in_order(positions: Iterable[T]) -> list[T]:
     """Sort positions. Their own ``<`` will not do: it may be missing or, for sets, partial."""
     items: list[Any] = list(positions)
     if len(items) > 1:
-        items.sort(key=None if all(type(item) is int for item in items) else _rank)
+        is_plain = all(type(item) is int for item in items) or all(map(_is_integer_tuple, items))
+        items.sort(key=None if is_plain else _rank)
     return items
+
+
+def _is_integer_tuple(value: Any) -> bool:
+    return type(value) is tuple and all(type(item) is int for item in value)
 
 
 def _rank(value: object) -> tuple[Any, ...]:
