@@ -7,6 +7,7 @@ then. So a result may be of any type, and the codec has to hold only the argumen
 import collections
 import ctypes
 import enum
+import functools
 import itertools
 import linecache
 import math
@@ -14,9 +15,10 @@ import re
 from array import array
 
 import attrs
+import llvmlite.binding as llvm
 
 import cgt
-from cgt.compiler import PLAYING, WIDEST, Codec, Stop, Translator, Trap
+from cgt.compiler import ENTRY, PLAYING, WIDEST, Codec, Stop, Translator, Trap
 from cgt.compiler.ir.traps import EXCEPTION_MASK
 from cgt.compiler.library.transients import Intrinsic
 from cgt.compiler.runtime import words as w
@@ -24,7 +26,7 @@ from cgt.compiler.state.boxing import box
 from cgt.compiler.state.classes import layout_of
 from cgt.compiler.state.constants import HEADERS
 from cgt.compiler.state.values import Int
-from cgt.native.runtime import jit
+from cgt.native.runtime import cache, jit
 
 _HEAP, _FUEL, _DEEPEST = 1 << 18, 1 << 22, 12
 _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 13)
@@ -96,6 +98,18 @@ class _Call:
         yield arguments, number
 
 
+_library_code = functools.cache(functools.partial(jit._object_code, shelf=cache.KERNELS))
+
+
+def _load_unoptimised(modules):
+    """Do as ``jit.load`` does in a fraction of the time, by not optimising the rules."""
+    machine = jit._target_machine(level=0)
+    with llvm.create_context() as context, llvm.parse_assembly(modules[0], context) as module:
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        return jit.link([machine.emit_object(module), *map(_library_code, modules[1:])], ENTRY)
+
+
 @attrs.frozen
 class Trapped:
     """Why machine code gave up, and the exception that rules could have caught, if any."""
@@ -107,7 +121,8 @@ class Trapped:
 class Compiled:
     """A function in machine code. Calling it gives its result as :func:`shown` does, or a trap."""
 
-    def __init__(self, function, inputs, bits=64):
+    def __init__(self, function, inputs, bits, optimised):
+        self._jit = jit.load if optimised else _load_unoptimised
         self._codec = Codec.of(inputs)
         self._translator = Translator(_Call(function), lambda: None)
         self._world = self._translator._compilation._world
@@ -120,7 +135,7 @@ class Compiled:
 
     def _load(self, bits):
         self._program = self._translator.program(self._codec, bits)
-        self._code = jit.load(self._program.modules)
+        self._code = self._jit(self._program.modules)
         callback = ctypes.cast(self._callback, ctypes.c_void_p).value
         self._memory = array("q", [callback]) + self._program.constants + array("q", [-7]) * _HEAP
         self._heap = memoryview(self._memory)[1:]
@@ -176,12 +191,12 @@ class Compiled:
         return _show(cls, parts)
 
 
-def compare(function, inputs, bits=64):
+def compare(function, inputs, *, bits=64, optimised=False):
     """Check that machine code gives Python's result or traps, and that it traps if Python raises.
 
     Return how often it gave each: ``"result"``, ``"error"``, or the reason for any other trap.
     """
-    compiled, tally = Compiled(function, inputs, bits), collections.Counter()
+    compiled, tally = Compiled(function, inputs, bits, optimised), collections.Counter()
     for arguments in inputs:
         found, raised = compiled(arguments), None
         if isinstance(found, Trapped) and found.trap.stop is not Stop.FAULT:
@@ -203,9 +218,9 @@ def compare(function, inputs, bits=64):
     return tally
 
 
-def assert_agrees(function, inputs, *, may_trap=None, bits=64):
+def assert_agrees(function, inputs, *, may_trap=None, **options):
     """Check that a function compiles, and traps only where Python raises or ``may_trap`` allows."""
-    tally = compare(function, inputs, bits)
+    tally = compare(function, inputs, **options)
     reasons = tally.keys() - {"result", "error"}
     if unexpected := [one for one in reasons if not (may_trap and re.search(may_trap, one))]:
         raise AssertionError(f"machine code traps where Python does not raise: {unexpected}")

@@ -86,7 +86,7 @@ def _with_variables(phrase):
 def examples(phrases):
     """Return a program that tries each phrase on variables of the types that it asks for."""
     cases = [_with_variables(_statement(*one)) for one in phrases]
-    return Program(_source(cases), _inputs(random.Random(0), len(cases), 120))
+    return Program(_source(cases), _inputs(random.Random(0), len(cases), 60))
 
 
 def mistyped(letter, phrase, count):

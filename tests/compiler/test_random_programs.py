@@ -18,9 +18,9 @@ from programs import random_program
 
 def check(seed):
     """Return how often a program's inputs gave each kind of outcome."""
-    program = random_program(seed)
+    program, bits = random_program(seed), 128 if seed % 8 == 7 else 64
     try:
-        return compare(program.function, program.inputs, bits=128 if seed % 8 == 7 else 64)
+        return compare(program.function, program.inputs, bits=bits, optimised=seed % 3 == 0)
     except cgt.UnsupportedError as error:
         return collections.Counter([f"refused: {str(error).partition(': ')[2]}"])
     except Exception as error:

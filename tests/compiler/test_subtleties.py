@@ -223,6 +223,17 @@ EXACT = {
         ---
         return in_order((a, b, 8, None)[: 3 - a % 2])
     """,
+    "a generator does not catch what its consumer raises": """
+        def inner():
+            try:
+                yield a
+            except ValueError:
+                yield 9
+        try:
+            return [checked(k) for k in inner()]
+        except ValueError:
+            return None
+    """,
     "a class is no instance": "return isinstance((int, None, abs)[a % 3], type)",
 }
 
@@ -289,6 +300,45 @@ DECLINED = {
     "text from a set": "return ''.join({str(a), 'x', 'o'})",
     "a set is unpacked": "first, second = {a, 8}\nreturn first",
     "a tie in a set": "return max({a, b, 8, 16}, key=lambda k: k % 2)",
+    "a tie between equal records": """
+        @dataclasses.dataclass(order=True)
+        class Choice:
+            score: int
+            square: int = dataclasses.field(compare=False)
+        ---
+        return min(Choice(0, k) for k in {a, b, 8}).square
+    """,
+    "a tie in a class's own order": """
+        class Choice:
+            def __init__(self, square):
+                self.square = square
+            def __lt__(self, other):
+                return False
+        ---
+        return min(Choice(k) for k in {a, b, 8}).square
+    """,
+    "a generator raises StopIteration again": """
+        def inner(items):
+            try:
+                yield next(items)
+            except StopIteration:
+                raise
+        try:
+            for k in inner(iter(range(a))):
+                return k
+        except StopIteration:
+            return None
+    """,
+    "a field hides a method": """
+        class Switch:
+            def __init__(self, n):
+                if n > 0:
+                    self.apply = abs
+            def apply(self, n):
+                return n
+        ---
+        return Switch(a).apply(b)
+    """,
     "a dict from a set": "return dict.fromkeys({a, b, 8})",
     "a set is numbered": "return sum(j * k for j, k in enumerate({a, b, 8, 16}))",
     "the last member of a set": "for k in {a, b, 8}:\n    pass\nreturn k",
