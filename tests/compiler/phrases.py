@@ -63,6 +63,7 @@ _PHRASES = {
         (operator.gt(I, I) + 2 * operator.ge(I, I)); operator.is_(A, None); operator.is_not(A, None)
         operator.contains(T, I); operator.countOf(G, I); operator.indexOf(T, I); operator.call(K, I)
         operator.getitem(L, I); operator.attrgetter("x")(R); operator.methodcaller("count", I)(T)
+        callable(A); callable(K); S.isascii(); S.title().istitle(); S.istitle()
         heapq.heappop(L); heapq.heappushpop(L, I); heapq.heapreplace(L, I); min(math.inf, I)
         max([-math.inf, *T, I]); (min(T, default=float("inf")) > I); int(abs(I) ** 0.5)
         int(math.sqrt(abs(I))); math.ceil(I / I); math.floor(I / I); (Square(I, I) == Square(I, 0))
@@ -254,6 +255,7 @@ PHRASES = {
 }
 if sys.version_info >= (3, 12):
     PHRASES["N"].append("[list(k) for k in itertools.batched(G, I)]")
+    PHRASES["I"].append("math.sumprod(T, L)")
 if sys.version_info >= (3, 13):
     PHRASES["R"].append("copy.replace(Piece(I), x=I)")
 

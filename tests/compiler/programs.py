@@ -61,7 +61,7 @@ def _statement(letter, phrase):
     """Return a statement that shows what a phrase does."""
     if letter == "X":
         return _ENDLESS.sub(_GUARD, phrase)
-    forms = {"G": "list(islice({}, 20))", "K": "[{0}(a), *map({0}, t)]"}
+    forms = {"G": "list(islice({}, 20))", "K": "(lambda f: [f(a), *map(f, t)])({})"}
     return "result = " + forms.get(letter, "{}").format(phrase)
 
 

@@ -234,6 +234,13 @@ EXACT = {
         except ValueError:
             return None
     """,
+    "a variable of a loop turns out to be shared": """
+        def go(k):
+            return go(k - 1) if k > 0 else a
+        for k in range(b):
+            a = go(k) + 1
+        return a
+    """,
     "a class is no instance": "return isinstance((int, None, abs)[a % 3], type)",
 }
 

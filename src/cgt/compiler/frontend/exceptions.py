@@ -39,6 +39,9 @@ def throw(cx: Frontend, node: ast.Raise) -> NoReturn:
     if made is None:
         if cx.frame.caught is None:
             cx.ir.trap("a bare 'raise' compiles only directly in an 'except'")
+        number = cx.ir.op("and", cx.frame.caught, EXCEPTION_MASK)
+        is_stop = cx.ir.compare("eq", number, cx.world.exception(StopIteration))
+        cx.ir.trap_if(is_stop, "raising StopIteration again does not compile")
         cx.ir.store_cell(CODE, cx.frame.caught)
         cx.fail_if(1, None)
         raise Unreachable

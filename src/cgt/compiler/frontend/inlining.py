@@ -125,9 +125,10 @@ def inline_for_each(cx: Frontend, closure: Closure, bound: dict[str, Value], bod
 
 
 def _frame(cx: Frontend, closure: Closure, returns: Join) -> Frame:
-    doubt = (
-        getattr(closure.function, "doubt", tables.LOOP) if closure.parent is None else tables.LOOP
-    )
+    marks = vars(closure.function) if closure.parent is None else {}
+    doubt = marks.get("doubt", tables.LOOP)
+    if "shows_ties" in marks and cx.world.has_unlike_ties():
+        doubt = tables.CHOICE
     scope, caller = variables.open_scope(cx, closure, doubt), cx.frame
     callers = (*caller.callers, closure.definition)
     return Frame(scope, callers, returns, is_library(closure), _is_blamed(closure), caller.handler)

@@ -136,6 +136,10 @@ def _of_instance(cx: Context, owner: Value, cls: Any, name: str) -> Value:
         is_hidden = type(found).__name__ != "_tuplegetter"
     if name in layout.fields and not is_hidden:
         return records.field_of(cx, owner, cls, name)
+    if name in layout.fields and is_written(found) and isinstance(owner, Object):
+        word = cx.run(objects.item, owner.word, layout.fields.index(name))
+        is_set = cx.ir.compare("ne", word, w.ABSENT)
+        cx.ir.trap_if(is_set, f"a field with the name of the method {name} does not compile")
     if issubclass(cls, tuple) and name in ("_replace", "_make"):
         return (
             bound(Intrinsic(records.replace), owner)

@@ -264,6 +264,8 @@ def contains(cx: Context, container: Value, item: Value) -> Word:
             return truth(cx, cx.call(integers.in_range, container, item, Int(start), Int(step)))
         case Static(View(table, True, False)):
             return contains(cx, table, item)
+        case Static(View(table, True, True)):
+            return truth(cx, cx.call(folds.has_entry, table, item))
         case Static(View() | Keywords()):
             return truth(cx, cx.call(folds.contains, container, item))
     is_text = isinstance(transient(container), str)

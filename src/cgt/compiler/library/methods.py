@@ -76,7 +76,7 @@ METHODS: dict[str, Any] = {
     **_named(tables, "add discard symmetric_difference issubset"),
     **_named(tables, "popitem setdefault"),
     **_named(strings, "find rfind join replace split"),
-    **_named(text, "upper lower swapcase capitalize title translate"),
+    **_named(text, "upper lower swapcase capitalize title translate isascii istitle"),
     **_named(text, "isalnum isalpha isdigit islower isspace isupper startswith endswith"),
     **_named(text, "strip lstrip rstrip removeprefix removesuffix ljust rjust center zfill"),
     **_named(text, "partition rpartition rindex rsplit splitlines"),

@@ -65,6 +65,10 @@ def _isinstance(cx: Context, value: Value, classes: Value, /) -> Value:
     return boolean(has_class(cx, value, lambda cls: issubclass(cls, cx.constant(classes))))
 
 
+def _callable(cx: Context, value: Value, /) -> Value:
+    return boolean(has_class(cx, value, lambda cls: own(cls, "__call__") is not None))
+
+
 def _type(cx: Context, value: Value, /) -> Value:
     return Static(exact_class(cx, value) or ClassOf(value))
 
@@ -142,6 +146,7 @@ def _call_unbound(
 _INTRINSICS: dict[object, Any] = {
     abs: _abs,
     bool: _bool,
+    callable: _callable,
     divmod: integers.divide,
     format: formatting.formatted,
     getattr: _getattr,
@@ -212,7 +217,7 @@ _WRITTEN: dict[object, Any] = {
     functools.lru_cache: folds.lru_cache,
     functools.reduce: folds.reduce,
     **dict.fromkeys((round, math.ceil, math.floor, math.trunc), numbers.same),
-    **_same_names(math, numbers, "comb factorial gcd isqrt lcm perm prod"),
+    **_same_names(math, numbers, "comb factorial gcd isqrt lcm perm prod sumprod"),
     **_same_names(bisect, folds, "bisect_left bisect_right insort_left insort_right"),
     **_same_names(itertools, generators, "accumulate batched chain compress count cycle"),
     **_same_names(itertools, generators, "dropwhile filterfalse groupby islice pairwise repeat"),

@@ -21,7 +21,7 @@ from cgt.compiler.state.boxing import lay_out, rebuild, register_types, type_of
 from cgt.compiler.state.context import Context, Loop
 from cgt.compiler.state.scopes import Variable
 from cgt.compiler.state.types import NOTHING, MaybeType, Type, unify
-from cgt.compiler.state.values import NONE, Compound, Int, Maybe, Value, is_transient
+from cgt.compiler.state.values import NONE, Cell, Compound, Int, Maybe, Value, is_transient
 
 Branch: TypeAlias = Callable[[], Value | None]
 Variables: TypeAlias = dict[Variable, Value]
@@ -179,8 +179,9 @@ def loop(cx: Context, turn: Callable[[Join], object], state: Loop | None = None)
     ir, state = cx.ir, state or Loop(cx.now())
     done, carried = Join(cx), cx.assumptions.carried.setdefault(cx.new_site(), {})
     for name in list(carried):
-        # An earlier pass may have had a scope or a variable that this one has not.
-        if name[0] not in cx.unit.scopes or not (name in cx.variables or _is_kept(cx, name)):
+        # An earlier pass may have had a variable that this one has not, or keeps in a cell.
+        is_there = name[0] in cx.unit.scopes and (name in cx.variables or _is_kept(cx, name))
+        if not is_there or isinstance(cx.variables.get(name), Cell):
             del carried[name]
         else:
             carried[name] = unify(carried[name], _type_or_missing(cx, cx.variables.get(name)))

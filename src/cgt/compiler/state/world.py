@@ -12,7 +12,7 @@ from typing import Any
 
 from cgt.compiler.ir.traps import CATCHABLE, EXCEPTION_MASK
 from cgt.compiler.runtime import words as w
-from cgt.compiler.state.classes import Layout, layout_of, members_of
+from cgt.compiler.state.classes import Layout, layout_of, members_of, overrides
 from cgt.compiler.state.types import bits
 
 RARE = bits(w.DEQUE, w.SET, w.FROZENSET, w.DICT, w.SUM, w.RECORD, w.CLOSURE, w.ITERATOR)
@@ -64,6 +64,15 @@ class World:
                 for member in members_of(cls):
                     self.symbol(member)
         return self.classes[cls]
+
+    def has_unlike_ties(self) -> bool:
+        """Tell whether two records may differ though they compare as equal, or as neither less."""
+        for cls in self.classes:
+            layout = self.layout(cls)
+            is_partial = layout is not None and layout.compared < len(layout.fields)
+            if is_partial or overrides(cls, {"__lt__", "__gt__"}):
+                return True
+        return False
 
     def header(self, cls: type) -> int:
         if cls is tuple:

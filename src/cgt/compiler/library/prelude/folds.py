@@ -5,7 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from cgt.compiler.library.prelude.primitives import ABSENT, any_order, is_iterator, takes_order
+from cgt.compiler.library.prelude.primitives import (
+    ABSENT,
+    any_order,
+    is_iterator,
+    keeps_first,
+    takes_order,
+)
 from cgt.compiler.runtime import copying, sequences, tables
 from cgt.compiler.runtime import words as w
 
@@ -25,7 +31,7 @@ def listed_in_order(items: Any) -> Any:
     return result
 
 
-@any_order
+@keeps_first
 def listed_in_any_order(items: Any) -> Any:
     result = sequences.new_list()
     for item in items:
@@ -132,7 +138,7 @@ def _extreme(arguments: Any, key: Any, default: Any, is_largest: bool) -> Any:
     return default
 
 
-@any_order
+@keeps_first
 def _best(items: Any, is_largest: bool) -> Any:
     is_found, best = False, 0
     for item in items:
@@ -175,11 +181,18 @@ def sort(items: Any, /, *, key: Any = None, reverse: bool = False) -> None:
 
 
 def nsmallest(n: int, iterable: Any, key: Any = None) -> Any:
-    return in_order(iterable, key=key)[:n] if n > 0 else []
+    return _first_few(n, iterable, key, False)
 
 
 def nlargest(n: int, iterable: Any, key: Any = None) -> Any:
-    return in_order(iterable, key=key, reverse=True)[:n] if n > 0 else []
+    return _first_few(n, iterable, key, True)
+
+
+def _first_few(count: int, items: Any, key: Any, reverse: bool) -> Any:
+    if +count > 0:
+        return in_order(items, key=key, reverse=reverse)[:count]
+    iter(items)
+    return []
 
 
 def bisect_left(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> int:
@@ -192,8 +205,8 @@ def bisect_right(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None
 
 def _bisect(items: Any, wanted: Any, lo: int, hi: Any, key: Any, is_after: bool) -> int:
     low, high = +lo, len(items) if hi is None else +hi
-    if low < 0 or high < 0:
-        raise NotImplementedError("bisect is given a negative bound")
+    if low < 0 or high < 0 or isinstance(items, dict):
+        raise NotImplementedError("bisect is given a negative bound, or no sequence")
     while low < high:
         middle = (low + high) // 2
         rank = items[middle] if key is None else key(items[middle])
@@ -215,7 +228,7 @@ def insort_right(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None
 # Sets.
 
 
-@any_order
+@keeps_first
 def to_set(items: Any = (), /) -> Any:
     if not is_iterator(items):
         return tables.set_of(items, w.SET)
@@ -280,6 +293,7 @@ def intersection_update(table: Any, /, *others: Any) -> None:
 
 
 def difference_update(table: Any, /, *others: Any) -> None:
+    tables.add_all(table, ())  # It has to be a set, even if nothing is taken from it.
     for other in others:
         if is_iterator(other):
             for item in other:
@@ -326,12 +340,19 @@ def to_dict(source: Any = (), /, **entries: Any) -> Any:
     return _fill(tables.new_dict(), source, entries)
 
 
+def has_entry(table: Any, entry: Any) -> bool:
+    if not isinstance(entry, tuple) or len(entry) != 2:
+        return False
+    value = tables.get(table, entry[0], ABSENT)
+    return value is not ABSENT and bool(value == entry[1])
+
+
 def fromkeys(keys: Any, value: Any = None, /) -> Any:
     return {key: value for key in keys}
 
 
 def to_defaultdict(factory: Any = None, source: Any = (), /, **entries: Any) -> Any:
-    if isinstance(factory, (int, str, tuple, list, set, frozenset, dict)):
+    if factory is not None and not callable(factory):
         raise NotImplementedError("defaultdict() is given no function")
     return _fill(tables.new_defaultdict(factory), source, entries)
 
@@ -405,6 +426,8 @@ def memoised(function: Any, /) -> Any:
 
 
 def _memoised(function: Any, most: Any) -> Any:
+    if not callable(function):
+        raise NotImplementedError("a cache is given no function")
     results = tables.new_dict()
 
     def remembering(*arguments: Any) -> Any:

@@ -28,6 +28,8 @@ def each(items: Any) -> Iterator[Any]:
 
 def iterator(items: Any, sentinel: Any = ABSENT, /) -> Any:
     if sentinel is not ABSENT:
+        if not callable(items):
+            raise NotImplementedError("iter() is given no function")
         return until(items, sentinel)
     return items if is_iterator(items) else each(iterable(items))
 

@@ -148,6 +148,10 @@ def sum_between(totals: Any, lower: Any, upper: Any) -> Any:
     return totals[stop] - totals[start] if start < stop else 0
 
 
+def sumprod(p: Any, q: Any, /) -> Any:
+    return sum(+a * +b for a, b in zip(p, q, strict=True))
+
+
 def in_range(numbers: range, wanted: int, start: int, step: int) -> bool:
     steps, rest = divmod(wanted - start, step)
     return rest == 0 and 0 <= steps < len(numbers)

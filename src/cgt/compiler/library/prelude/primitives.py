@@ -18,6 +18,12 @@ def any_order(function: F) -> F:
     return function
 
 
+def keeps_first(function: F) -> F:
+    """Mark a function that shows the order only by which of two equal items it keeps."""
+    vars(function)["shows_ties"] = True
+    return any_order(function)
+
+
 def takes_order(function: F) -> F:
     """Mark a function whose result shows that order outright."""
     vars(function)["doubt"] = tables.CHOICE

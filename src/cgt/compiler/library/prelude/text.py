@@ -84,6 +84,14 @@ def title(text: str, /) -> Any:
     return "".join([upper(c) if starts[place] else lower(c) for place, c in enumerate(text)])
 
 
+def istitle(text: str, /) -> bool:
+    return strings.classes_in(text) & (LOWER | UPPER) != 0 and title(text) == text
+
+
+def isascii(text: str, /) -> bool:
+    return startswith(text, "") and all(ord(letter) < 128 for letter in text)
+
+
 def isupper(text: str, /) -> bool:
     return strings.classes_in(text) & (LOWER | UPPER) == UPPER
 
