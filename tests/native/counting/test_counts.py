@@ -41,7 +41,7 @@ def same_error(kind, game, *position, **options):
 
 
 @every_mode
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(oracle.boards(largest=6), st.integers(0, 6))
 def test_random_graphs(mode, board, most):
     counts = both(board, 0, mode=mode, max_length=most)

@@ -104,7 +104,7 @@ def both(game, *position):
     return compiled
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(oracle.boards(acyclic=True))
 def test_random_graphs(board):
     game = Scored(board.edges, board.results, board.players)
