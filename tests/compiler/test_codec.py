@@ -138,3 +138,14 @@ class Annotated:
 def test_what_cannot_be_held_is_refused(position):
     with pytest.raises(cgt.UnsupportedError, match="position"):
         Codec.of([position])
+
+
+@pytest.mark.parametrize("wrap", [lambda tree: tree, lambda tree: (0, tree)])
+def test_learning_can_be_stopped_between_positions(wrap):
+    trees = [()]
+    for _ in range(200):
+        trees.append((trees[-1],))
+    polls = []
+    Codec.of(map(wrap, trees[:20]), lambda: polls.append("few"))
+    Codec.of(map(wrap, trees), lambda: polls.append("many"))
+    assert polls.count("many") >= 5 * polls.count("few") > 0

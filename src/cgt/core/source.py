@@ -42,9 +42,10 @@ def place_of(function: types.FunctionType, line: int | None = None) -> str:
 
 
 def _find(function: types.FunctionType) -> Definition:
-    code, problem = (
-        function.__code__,
-        "is not available; put it in a file or a notebook cell without a %% magic, or use Python 3.13",
+    code = function.__code__
+    problem = (
+        "is not available; put it in a file or a notebook cell without a %% magic, or use "
+        "Python 3.13"
     )
     for text in _texts(function):
         # The file may have been edited since it was run. Compiling it again shows whether it was.

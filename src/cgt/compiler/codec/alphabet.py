@@ -75,6 +75,8 @@ def have_same_types(a: Any, b: Any) -> bool:
     """Tell whether two equal values are also alike in every type."""
     if type(a) is not type(b) or a is b:
         return a is b
+    if type(a) is Marker:
+        return True
     if type(a) is frozenset:
         twins = {member: member for member in b}
         return all(have_same_types(member, twins[member]) for member in a)

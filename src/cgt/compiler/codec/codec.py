@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import attrs
 
 from cgt.compiler.codec.alphabet import require_supported
 from cgt.compiler.codec.learning import learn
-from cgt.compiler.codec.shapes import Integer, Product, Reshape, Shape
+from cgt.compiler.codec.shapes import Integer, Product, Reshape, Samples, Shape
 from cgt.compiler.runtime.words import Misfit
 from cgt.core.errors import UnsupportedError
 
@@ -32,8 +32,8 @@ class Codec:
     """Positions from which to learn another shape, should this one not be able to grow."""
 
     @staticmethod
-    def of(samples: Iterable[Any]) -> Codec:
-        positions = _checked(samples)
+    def of(samples: Iterable[Any], poll: Callable[[], object] = lambda: None) -> Codec:
+        positions = _checked(Samples(samples, poll))
         with _shallow():
             return Codec(learn(positions), tuple(positions[:_MOST_SAMPLES]))
 
@@ -43,9 +43,10 @@ class Codec:
         if self.lanes > _MOST_LANES:
             raise UnsupportedError(f"a position needs more than {8 * _MOST_LANES:,} bytes")
 
-    def widened(self, samples: Iterable[Any]) -> Codec:
+    def widened(self, samples: Iterable[Any], poll: Callable[[], object] = lambda: None) -> Codec:
         """Return a codec that holds these positions too: this one, if it does."""
-        misfits = _checked(sample for sample in samples if self.encode(sample) is None)
+        unknown = (sample for sample in Samples(samples, poll) if self.encode(sample) is None)
+        misfits = _checked(Samples(unknown, poll))
         if not misfits:
             return self
         kept = (*self._samples, *misfits)
@@ -53,7 +54,7 @@ class Codec:
             try:
                 return Codec(self.shape.grown(misfits), kept)
             except Reshape:
-                return Codec(learn(kept), kept)
+                return Codec(learn(Samples(kept, poll)), kept)
 
     def keeps_keys_of(self, old: Codec) -> bool:
         """Tell whether the rows that an earlier codec wrote mean the same in this one."""
@@ -92,8 +93,7 @@ class Codec:
         return self.shape.read(map(int, lanes))
 
 
-def _checked(samples: Iterable[Any]) -> list[Any]:
-    positions = list(samples)
+def _checked(positions: Samples) -> Samples:
     for position in positions:
         require_supported(position)
     return positions

@@ -14,6 +14,7 @@ from cgt.compiler.codec.shapes import (
     Product,
     Reshape,
     Row,
+    Samples,
     Shape,
     Subset,
     Tree,
@@ -27,7 +28,7 @@ _LONGEST_OUTERMOST = 4
 _DEEPEST = 4
 
 
-def learn(values: Sequence[Any], depth: int = 0) -> Shape:
+def learn(values: Samples, depth: int = 0) -> Shape:
     with contextlib.suppress(Reshape):
         return _product(values, depth) or _leaf(values).grown(values)
     return Tree().grown(values)
@@ -60,7 +61,7 @@ def _is_nested(value: Any) -> bool:
     return any(parts_of(part) is not None for part in parts_of(value) or ())
 
 
-def _product(values: Sequence[Any], depth: int) -> Shape | None:
+def _product(values: Samples, depth: int) -> Shape | None:
     """Return a shape for each part, if all the values have the same parts."""
     classes = set(map(type, values))
     is_blurred = len(classes) > 1
@@ -72,7 +73,7 @@ def _product(values: Sequence[Any], depth: int) -> Shape | None:
     columns = list(zip(*rows, strict=True))
     if classes == {tuple} and _is_row_of_cells(columns, depth):
         return None
-    parts = tuple(learn(column, depth + 1) for column in columns)
+    parts = tuple(learn(Samples(column, values.poll), depth + 1) for column in columns)
     return Product(tuple if is_blurred else classes.pop(), parts, is_blurred)
 
 

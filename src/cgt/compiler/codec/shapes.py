@@ -5,7 +5,7 @@ from __future__ import annotations
 import abc
 import enum
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import attrs
@@ -21,10 +21,27 @@ MOST_LETTERS = 1024
 MOST_MEMBERS = 8 * LANE_BITS
 _MASK = (1 << 64) - 1
 _NUMBER = Marker(int, 0)
+_VALUES_PER_POLL = 32
 
 
 class Reshape(Exception):
     """A shape cannot grow to hold some values, and another has to be chosen."""
+
+
+class Samples(list[Any]):
+    """Values to learn from. Going through them calls ``poll``, so that learning obeys the limits."""
+
+    def __init__(self, values: Iterable[Any], poll: Callable[[], object]) -> None:
+        super().__init__(values)
+        self.poll = poll
+
+    def __iter__(self) -> Iterator[Any]:
+        starts = range(0, len(self), _VALUES_PER_POLL)
+        return itertools.chain.from_iterable(map(self._batch, starts))
+
+    def _batch(self, start: int) -> list[Any]:
+        self.poll()
+        return self[start : start + _VALUES_PER_POLL]
 
 
 class Shape(abc.ABC):
@@ -40,7 +57,7 @@ class Shape(abc.ABC):
     def read(self, lanes: Iterator[int]) -> Any: ...
 
     @abc.abstractmethod
-    def grown(self, values: Sequence[Any]) -> Shape:
+    def grown(self, values: Samples) -> Shape:
         """Return a shape of the same sort that holds these values too, or raise ``Reshape``."""
 
     @abc.abstractmethod
@@ -74,7 +91,7 @@ class Integer(Shape):
         number = sum(next(lanes) << shift for shift in range(0, 64 * self.lanes, 64))
         return (self.cls or int)(number - (number >> 64 * self.lanes - 1 << 64 * self.lanes))
 
-    def grown(self, values: Sequence[Any]) -> Shape:
+    def grown(self, values: Samples) -> Shape:
         if not all(map(self._suits, values)):
             raise Reshape
         needed = max(int(max(values)), ~int(min(values))).bit_length() // 64
@@ -111,7 +128,7 @@ class Letter(Spelt):
     def read(self, lanes: Iterator[int]) -> Any:
         return self.alphabet.letters[next(lanes)]
 
-    def grown(self, values: Sequence[Any]) -> Shape:
+    def grown(self, values: Samples) -> Shape:
         return Letter(self._including(values))
 
 
@@ -129,7 +146,7 @@ class Subset(Spelt):
         members = sum(next(lanes) << LANE_BITS * lane for lane in range(self.lanes))
         return frozenset(one for n, one in enumerate(self.alphabet.letters) if members >> n & 1)
 
-    def grown(self, values: Sequence[Any]) -> Shape:
+    def grown(self, values: Samples) -> Shape:
         if any(type(value) is not frozenset for value in values):
             raise Reshape
         alphabet = self._including(itertools.chain.from_iterable(values), MOST_MEMBERS)
@@ -187,7 +204,7 @@ class Row(_Digits):
         items = [self.alphabet.letters[digit - 1] for digit in self._unpack(lanes) if digit]
         return "".join(items) if self.cls is str else tuple(items)
 
-    def grown(self, values: Sequence[Any]) -> Shape:
+    def grown(self, values: Samples) -> Shape:
         if any(type(value) is not self.cls for value in values):
             raise Reshape
         most = MOST_LETTERS if self.cls is tuple else 1 << 21
@@ -227,7 +244,7 @@ class Tree(_Digits):
             return "".join(items) if letter.cls is str else frozenset(items)
         return assemble(letter.cls, items)
 
-    def grown(self, values: Sequence[Any]) -> Shape:
+    def grown(self, values: Samples) -> Shape:
         alphabet = self.alphabet.including(one for value in values for one in _letters(value))
         _require_distinct(alphabet)
         longest = max(len(_digits(value, alphabet)) for value in values)
@@ -311,12 +328,13 @@ class Product(Shape):
     def read(self, lanes: Iterator[int]) -> Any:
         return assemble(self.cls, [shape.read(lanes) for shape in self.parts])
 
-    def grown(self, values: Sequence[Any]) -> Shape:
+    def grown(self, values: Samples) -> Shape:
         rows = [self._opened(value) for value in values]
         if None in rows:
             raise Reshape
         columns = zip(self.parts, zip(*rows, strict=True), strict=True)
-        return Product(self.cls, tuple(shape.grown(c) for shape, c in columns), self.is_blurred)
+        parts = tuple(shape.grown(Samples(column, values.poll)) for shape, column in columns)
+        return Product(self.cls, parts, self.is_blurred)
 
     def keeps_keys_of(self, old: Product) -> bool:
         if len(self.parts) != len(old.parts) or not (self.cls is old.cls or self.is_blurred):

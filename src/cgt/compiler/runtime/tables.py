@@ -14,8 +14,8 @@ from cgt.compiler.runtime.words import Box, Members, fields, inline, items, muta
 
 NO_DOUBT, LOOP, CHOICE = 0, 2, 4
 """How many orders to try: none, for a loop that may not care, and for taking an item or a list."""
-_THOROUGH = 4096
-"""So many doubts are first settled by trying every rotation of the set, both ways round."""
+_THOROUGH = 16384
+"""Doubts are settled by trying every rotation, both ways round, until so many trials are spent."""
 _SMALLEST_INDEXED = 4
 
 
@@ -153,9 +153,9 @@ def _in_order(value: Box, doubt: int) -> Box:
     is_set = w.FROZENSET <= o.kind(value) <= w.SET
     if not (doubt and is_set) or count < 2 or o.header(value) & w.KNOWN_ORDER:
         return value
-    state[w.DOUBTS] += not trial
     every = 2 if count == 2 else 2 * count
-    wanted = every if state[w.DOUBTS] < _THOROUGH else min(every, doubt)
+    wanted = every if state[w.TRIED] < _THOROUGH else min(every, doubt)
+    state[w.TRIED] += max(0, wanted - state[w.TRIALS])
     state[w.TRIALS] = max(state[w.TRIALS], wanted)
     if not trial:
         return value

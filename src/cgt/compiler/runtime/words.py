@@ -77,7 +77,7 @@ INDEX, INDEX_MASK, SCANS, FACTORY, TABLE_FIELDS = range(MASKS + 4, MASKS + 9)
 OBJECT_FIELDS = MASKS
 
 # The cells of state, after those that the builder knows.
-TOP, LIMIT, START, DEPTH, TRIAL, TRIALS, DOUBTS, TABLES, ALPHABETS, SCRATCH = range(FUEL + 1, 13)
+TOP, LIMIT, START, DEPTH, TRIAL, TRIALS, TRIED, TABLES, ALPHABETS, SCRATCH = range(FUEL + 1, 13)
 CELLS = SCRATCH + 16
 SLACK = 8
 """Words at the end of the heap that a quick copy may run over into."""

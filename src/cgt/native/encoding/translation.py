@@ -20,7 +20,7 @@ from cgt.native.encoding.snapshot import Snapshot, snapshot_of
 
 # A translation that takes more than this is given up, so that the interpreter can go on.
 _MOST_SECONDS, _MOST_BYTES = 30, 500 << 20
-_SAMPLES_PER_POLL = 64
+_SECONDS_PER_POLL = 0.005
 
 
 @attrs.frozen(slots=False, eq=False)
@@ -48,6 +48,7 @@ class Translations:
         self._question, self._budget = question, budget
         self._translator: Translator | None = None
         self._began = (0.0, 0)
+        self._next_poll = 0.0
         self._origin: tuple[Snapshot | None, Any] | None = None
 
     def recall(self, position: Any) -> Translation | None:
@@ -70,10 +71,10 @@ class Translations:
 
     def codec(self, samples: Iterable[Any], old: Codec | None = None) -> Codec:
         """Return a codec that holds these positions, and all that an older one does."""
+        learn = Codec.of if old is None else old.widened
         try:
             with self._declining():
-                polled = self._polled(samples)
-                return Codec.of(polled) if old is None else old.widened(polled)
+                return learn(samples, self._poll)
         except UnsupportedError as error:
             place = place_of_hook(self._question.hook)
             if str(error).startswith(place):
@@ -90,20 +91,17 @@ class Translations:
         return translation
 
     def _poll(self) -> None:
+        if (now := time.monotonic()) < self._next_poll:
+            return
+        self._next_poll = now + _SECONDS_PER_POLL
         try:
             self._budget._poll()
             self._refuse_if_runaway()
         except Exception as error:
             raise _Stopped(error) from None
 
-    def _polled(self, samples: Iterable[Any]) -> Iterator[Any]:
-        for number, sample in enumerate(samples):
-            if number % _SAMPLES_PER_POLL == 0:
-                self._poll()
-            yield sample
-
     def _refuse_if_runaway(self) -> None:
-        seconds, size = time.thread_time(), memory.usage().resident
+        seconds, size = time.process_time(), memory.usage().resident
         if seconds - self._began[0] > _MOST_SECONDS or size - self._began[1] > _MOST_BYTES:
             place = place_of_hook(self._question.hook)
             raise UnsupportedError(f"{place}: the rules take too long to translate")
@@ -112,7 +110,7 @@ class Translations:
     def _declining(self) -> Iterator[None]:
         """Turn a failure of the compiler itself into a refusal, so that the interpreter answers."""
         place = place_of_hook(self._question.hook)
-        self._began = time.thread_time(), memory.usage().resident
+        self._began, self._next_poll = (time.process_time(), memory.usage().resident), 0.0
         try:
             yield
         except _Stopped as stopped:
