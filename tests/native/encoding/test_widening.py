@@ -10,6 +10,8 @@ from cgt.native.encoding.questions import Successors
 from cgt.native.graph.exploration import Exploration
 from cgt.native.graph.index import Index
 from cgt.native.search.alpha_beta import Searcher
+from cgt.native.tiers import sweep
+from cgt.native.tiers.folder import Folder
 from cgt.native.tiers.sweep import Sweep
 from cgt.solvers import Budget, Compiled
 
@@ -84,15 +86,42 @@ def test_alpha_beta_keeps_its_stack_and_table(calls):
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_tiers_begin_again_only_for_a_new_layout_and_can_be_resumed(change, calls, tmp_path):
+def test_tiers_keep_their_work_and_can_be_resumed(change, calls, tmp_path, monkeypatch):
+    monkeypatch.setattr(sweep, "_SMALLEST_SHARD", 4)
     game, solver = TieredWalk(change), Compiled(workdir=tmp_path, threads=2)
     explored = calls(Sweep, "_explore")
     assert_right(cgt.solve(game, solver=solver), game)
+    assert [number for _, number in explored if number < 3] == [0, 1, 2]
     assert (len(explored) > 5) == (change == "layout")
     assert len({path.parent for path in tmp_path.glob("*/*.keys")}) == 1
     explored.clear()
     assert_right(cgt.solve(game, solver=solver), game)
     assert not explored
+
+
+@pytest.mark.parametrize("steps", [10, 45], ids=["in a later tier", "in the first"])
+@pytest.mark.parametrize("entries", [1, 2])
+def test_tiers_resume_after_a_change_of_layout(steps, entries, tmp_path, monkeypatch):
+    class Layered(Walk):
+        def tier(self, position):
+            return position[0] // steps
+
+    append, since = Folder.append, []
+
+    def append_and_stop(folder, entry):
+        append(folder, entry)
+        if since or "tiers" in entry:
+            since.append(entry)
+        if len(since) == entries:
+            raise KeyboardInterrupt
+
+    game, solver = Layered("layout"), Compiled(workdir=tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(Folder, "append", append_and_stop)
+        with pytest.raises(KeyboardInterrupt):
+            cgt.solve(game, solver=solver)
+    assert_right(cgt.solve(game, solver=solver), game)
+    assert len(list(tmp_path.iterdir())) == 1
 
 
 @pytest.mark.parametrize("kind", [Walk, TieredWalk])

@@ -29,7 +29,7 @@ class Reshape(Exception):
 
 
 class Samples(list[Any]):
-    """Values to learn from. Going through them calls ``poll``, so that learning obeys the limits."""
+    """Values to learn from. Going through them calls ``poll``, so that limits are obeyed."""
 
     def __init__(self, values: Iterable[Any], poll: Callable[[], object]) -> None:
         super().__init__(values)

@@ -8,4 +8,4 @@ class LowersTier(Exception):
 
 
 class Rekeyed(Exception):
-    """The codec has changed what keys mean, so the sweep has to begin again."""
+    """The codec has changed what keys mean, so the step that met it has to be done again."""

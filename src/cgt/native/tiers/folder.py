@@ -107,13 +107,18 @@ class Folder:
         except OSError as error:
             raise StorageError(f"cannot write {self._journal}: {error.strerror}") from error
 
-    def clear(self, *, keep_journal: bool = False) -> None:
+    def clear(self) -> None:
         """Delete the files. The journal goes first, so that it never names one that is gone."""
         with contextlib.suppress(OSError):
-            if not keep_journal:
-                self._journal.unlink(missing_ok=True)
+            self._journal.unlink(missing_ok=True)
+            self.prune()
+
+    def prune(self, kept: str | None = None) -> None:
+        """Delete the shards, except those whose names match a pattern."""
+        with contextlib.suppress(OSError):
             for path in [*self.path.glob("*.keys"), *self.path.glob("*.verdicts")]:
-                path.unlink()
+                if kept is None or not path.match(kept):
+                    path.unlink()
 
     def _encode(self, value: Stored) -> dict[str, Any]:
         files = [(Path(file.path).name, file.dtype, file.checksum) for file in value.files]

@@ -210,4 +210,5 @@ def look_up(shard: Shard, key: Array) -> int | None:
 
 def read(shard: Shard) -> SortedKeys:
     run = shard.open()
-    return SortedKeys(run.packing, np.array(run.keys), np.array(run.verdicts))
+    verdicts = None if run.verdicts is None else np.array(run.verdicts)
+    return SortedKeys(run.packing, np.array(run.keys), verdicts)

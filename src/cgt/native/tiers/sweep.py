@@ -6,12 +6,12 @@ import contextlib
 import math
 import os
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 import attrs
 import numpy as np
 
-from cgt.compiler import Codec
 from cgt.core.budget import Budget
 from cgt.core.errors import RulesError, UnsupportedError, quote
 from cgt.native.encoding.compiled_rules import CompiledRules
@@ -51,8 +51,8 @@ class Tier:
 class Sweep:
     """Solves all that one position reaches.
 
-    Wider integers, or a codec with more letters, leave every key as it was, and the sweep goes on.
-    A codec that changes the keys would unsort every tier, so that raises ``Rekeyed``.
+    Wider integers, or a codec with more letters, leave every key as it was. When a codec changes
+    the keys, those that are held are converted and sorted afresh. Only the present tier is redone.
     """
 
     def __init__(
@@ -69,9 +69,12 @@ class Sweep:
         self._tiers: dict[int, Tier] = {}
         self._waiting: defaultdict[int, list[Held]] = defaultdict(list)
         self._found = 0
+        self._layout = 0
+        """How often the keys have been converted. It keeps the names of new files from the old."""
 
     def solve(self, root: SortedKeys, tier: int) -> dict[int, Tier]:
         self._waiting[tier].append((steps.outline(root), root))
+        idle, self._compiled.on_rekey = self._compiled.on_rekey, self._rekey
         try:
             if self._folder is not None:
                 self._resume(self._folder)
@@ -83,11 +86,17 @@ class Sweep:
             if self._folder is not None:
                 self._folder.clear()
             raise
+        finally:
+            self._compiled.on_rekey = idle
         return self._tiers
 
     def _forward(self) -> None:
         while self._waiting:
-            self._explore(min(self._waiting))
+            found = self._found
+            try:
+                self._explore(min(self._waiting))
+            except Rekeyed:
+                self._found = found
             many = len(self._tiers) > max(_MANY_TIERS, self._found // _THIN_TIER)
             if many and not self._insist:
                 raise UnsupportedError("they are many and small")
@@ -105,14 +114,57 @@ class Sweep:
                 trap, row = trapped.args
             codec = self._compiled.codec
             self._compiled.recover(trap, row)
-            self._note(trap=trap, row=row.tolist(), program=self._compiled.translation.digest)
-            self._require_keys_of(codec)
+            entry = {
+                "trap": trap,
+                "row": row.tolist(),
+                "program": self._compiled.translation.digest,
+            }
+            if not self._compiled.codec.keeps_keys_of(codec):
+                self._note_all(entry)
+                raise Rekeyed
+            self._note(**entry)
 
-    def _require_keys_of(self, codec: Codec) -> None:
-        if not self._compiled.codec.keeps_keys_of(codec):
-            if self._folder is not None:  # Its journal is what leads a later run to the new codec.
-                self._folder.clear(keep_journal=True)
-            raise Rekeyed
+    def _rekey(self, convert: Callable[[Array], Array]) -> None:
+        """Convert the keys that are held, one tier at a time."""
+        self._layout += 1
+        tiers, waiting = {}, defaultdict[int, list[Held]](list)
+        for number, tier in self._tiers.items():
+            outlines, handles = self._converted(f"tier{number}", tier.shards, convert)
+            tiers[number] = Tier(
+                _cuts_of(outlines), handles, tier.targets, [s for _, s in outlines]
+            )
+        for number, runs in self._waiting.items():
+            converted = self._converted(f"to{number}", [handle for _, handle in runs], convert)
+            waiting[number] += zip(*converted, strict=True)
+        self._tiers, self._waiting = tiers, waiting
+
+    def _converted(
+        self, name: str, handles: list[Any], convert: Callable[[Array], Array]
+    ) -> tuple[list[Outline], list[Any]]:
+        runs = []
+        for handle in handles:
+            (old,) = self._workers.fetch(steps.read, [(handle,)])
+            packing = Packing.of(rows := convert(old.packing.unpack(old.keys)))
+            runs += self._merge([[SortedKeys(packing, packing.pack(rows))]], [])
+        # A tier with moves inside it is one shard, and has to stay so.
+        shards = self._divide(runs) if len(runs) > 1 else runs
+        handles = [handle for _, handle in shards]
+        # Before the first tier there is only the start, which a later run makes for itself.
+        return [one for one, _ in shards], self._keep(name, handles) if self._tiers else handles
+
+    def _note_all(self, trap: dict[str, Any]) -> None:
+        """Write the converted tiers as one entry, which takes the place of all earlier tiers."""
+        if self._folder is None:
+            return
+        runs = [(number, run) for number, held in self._waiting.items() for _, run in held]
+        tiers: list[dict[str, Any]] = [
+            {"tier": number, "shards": tier.shards, "targets": tier.targets, "reached": []}
+            for number, tier in self._tiers.items()
+        ]
+        if tiers:
+            tiers[-1]["reached"] = runs
+        self._note(**trap, tiers=tiers)
+        self._folder.prune(f"*_{self._layout}_*")
 
     def _audit(self, samples: list[SortedKeys]) -> None:
         def rows() -> Array:
@@ -124,18 +176,16 @@ class Sweep:
     def _repeat_traps(self, folder: Folder, entries: list[Any]) -> None:
         """Recover from an earlier run's traps, to arrive at the codec that its files are in."""
         for entry in entries:
-            codec = self._compiled.codec
             self._compiled.recover(entry["trap"], np.array(entry["row"], np.uint64))
             if self._compiled.translation.digest != entry["program"]:
                 folder.clear()
                 raise Rekeyed
-            self._require_keys_of(codec)
 
     def _resume(self, folder: Folder) -> None:
         waiting: defaultdict[int, list[Any]] = defaultdict(list)
         entries = folder.entries()
         self._repeat_traps(folder, [entry for entry in entries if "trap" in entry])
-        for entry in (entry for entry in entries if "tier" in entry):
+        for entry in _tier_entries(entries):
             number, shards = entry["tier"], entry["shards"]
             if "counts" in entry:
                 self._tiers[number].shards, self._tiers[number].counts = shards, entry["counts"]
@@ -179,9 +229,11 @@ class Sweep:
         spent = [handle for _, handle in arrivals if isinstance(handle, Stored)]
         shards = self._divide(arrivals)
         del arrivals
+        self._waiting[number] = shards  # From here the tier begins again, if the keys change.
         reached = self._reach(shards, number)
         if any(target == number for target, _ in reached):
             shards = self._close(number, shards, reached)
+        del self._waiting[number]
         outlines, targets = [outline for outline, _ in shards], sorted({t for t, _ in reached})
         reached = [(target, held) for target, held in reached if target != number]
         handles = self._keep(f"tier{number}", [handle for _, handle in shards])
@@ -256,13 +308,25 @@ class Sweep:
         """Move runs to the folder, if there is one."""
         if self._folder is None:
             return handles
-        stems = [self._folder.path / f"{name}_{first + index}" for index in range(len(handles))]
+        places = range(first, first + len(handles))
+        stems = [self._folder.path / f"{name}_{self._layout}_{place}" for place in places]
         calls = zip(handles, stems, earlier or [None] * len(handles), strict=True)
         return self._workers.fetch(store, list(calls))
 
     def _note(self, **entry: Any) -> None:
         if self._folder is not None:
             self._folder.append(entry)
+
+
+def _tier_entries(journal: list[Any]) -> list[Any]:
+    """Return the entries for tiers whose keys are in the latest layout."""
+    entries: list[Any] = []
+    for entry in journal:
+        if "tiers" in entry:
+            entries = entry["tiers"]
+        elif "tier" in entry:
+            entries.append(entry)
+    return entries
 
 
 def _cuts_of(shards: list[Outline]) -> Cuts:
