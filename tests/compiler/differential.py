@@ -121,9 +121,9 @@ class Trapped:
 class Compiled:
     """A function in machine code. Calling it gives its result as :func:`shown` does, or a trap."""
 
-    def __init__(self, function, inputs, bits, optimised):
+    def __init__(self, function, codec, bits, optimised):
         self._jit = jit.load if optimised else _load_unoptimised
-        self._codec = Codec.of(inputs)
+        self._codec = codec
         self._translator = Translator(_Call(function), lambda: None)
         self._world = self._translator._compilation._world
         self._results = {}
@@ -142,7 +142,7 @@ class Compiled:
 
     def __call__(self, arguments):
         row = array("Q", [*self._codec.encode(arguments), 0])
-        moves, outputs = array("Q", row), [array("q", [0]) for _ in range(5)]
+        moves, outputs = array("Q", [7]) * len(row), [array("q", [0]) for _ in range(5)]
         heap = self._memory.buffer_info()[0] + 8, len(self._program.constants), len(self._heap)
         self._heap[w.DOUBTS] = 0
         number = _ENTRY(self._code.address)(
@@ -150,6 +150,8 @@ class Compiled:
             *(output.buffer_info()[0] for output in outputs),
         )
         if not number:
+            if moves[:-1] != row[:-1]:
+                raise AssertionError(f"machine code writes another key for {arguments}")
             return list(self._results)[outputs[0][0]]
         trap = self._program.trap(number)
         if trap.stop is Stop.OVERFLOW and self._program.bits < WIDEST:
@@ -191,12 +193,13 @@ class Compiled:
         return _show(cls, parts)
 
 
-def compare(function, inputs, *, bits=64, optimised=False):
+def compare(function, inputs, *, codec=None, bits=64, optimised=False):
     """Check that machine code gives Python's result or traps, and that it traps if Python raises.
 
     Return how often it gave each: ``"result"``, ``"error"``, or the reason for any other trap.
     """
-    compiled, tally = Compiled(function, inputs, bits, optimised), collections.Counter()
+    compiled = Compiled(function, codec or Codec.of(inputs), bits, optimised)
+    tally = collections.Counter()
     for arguments in inputs:
         found, raised = compiled(arguments), None
         if isinstance(found, Trapped) and found.trap.stop is not Stop.FAULT:

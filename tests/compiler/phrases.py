@@ -8,7 +8,7 @@ Z set          F frozenset    D dict         C Counter        W defaultdict     
 P point        R record       H helper       E enum member    K function         A anything
 
 X stands for a statement. Phrases are parted by ``;`` or a line's end. ``«`` and ``»`` enclose an
-indented block, and ``@@`` parts its statements.
+indented block, and ``@@`` parts its statements. ``nonlocal *`` shares every variable.
 """
 
 import re
@@ -63,6 +63,7 @@ _PHRASES = {
         (operator.gt(I, I) + 2 * operator.ge(I, I)); operator.is_(A, None); operator.is_not(A, None)
         operator.contains(T, I); operator.countOf(G, I); operator.indexOf(T, I); operator.call(K, I)
         operator.getitem(L, I); operator.attrgetter("x")(R); operator.methodcaller("count", I)(T)
+        (next(G, END) is END); ([I, END][I % 2] == END)
         callable(A); callable(K); S.isascii(); S.title().istitle(); S.istitle()
         heapq.heappop(L); heapq.heappushpop(L, I); heapq.heapreplace(L, I); min(math.inf, I)
         max([-math.inf, *T, I]); (min(T, default=float("inf")) > I); int(abs(I) ** 0.5)
@@ -241,6 +242,12 @@ _PHRASES = {
         match D: «case {0: vI, **vD}: «X» case {1: 1}: «X» case _: «X»»
         match S: «case "a" | "": «X» case Mark.BOTH: «X»»
         def inner(k): «nonlocal a, x @@ a += k @@ x = L @@ return I» vI = inner(I) + inner(I)
+        def act(): «nonlocal * @@ X @@ X» act() @@ X @@ act()
+        def act(left): «nonlocal * @@ X @@ if left: «act(left - 1) @@ X»» act(I % 3)
+        def act(k): «nonlocal * @@ X @@ return I» for vI in T: «vK = act if I else K @@ vI = K(I)»
+        def run(): «nonlocal * @@ X @@ yield I @@ X @@ yield I» for vI in run(): «X»
+        def run(): «nonlocal * @@ for vI in T: «X @@ yield I»» vG = run() @@ vI = next(vG, I) @@ X
+        def run(i): «nonlocal * @@ yield I @@ if i: «X @@ yield from run(i - 1)»» x = [*run(2)]
         def inner(k): «nonlocal b @@ b -= k @@ return k» vK = inner
         def inner(k): «if k > 0: «vL.append(k) @@ inner(k - 1)» return I» vI = inner(I % 3)
         def go(k): «try: «return L[k]» except IndexError: «return go(0) if k else I»» vI = go(I)

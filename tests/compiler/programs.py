@@ -17,7 +17,8 @@ _ENDLESS = re.compile(r"((?:while \w+|for \w+ in [GHLN]): «)")
 _GUARD = r"\1if (steps := steps + 1) > 30: «break» "
 _LITERALS = {"I": ("0", "1", "2", "-1", "True"), "S": ('"a"', '""'), "T": ("(2, 0)",)}
 _TEXTS = (*specimens.WORDS, "a", "x", "ab", "xoxo", "aXb ab", "+1f")
-_SIMPLE = ("vI += 1", "vL.append(vI)", "vT = vT[1:]", "vD[vI] = vI")
+_BLOCKS = [phrase for phrase in PHRASES["X"] if "«" in phrase]
+_SIMPLE = ("vI += 1", "vL.append(vI)", "vT = vT[1:]", "vD[vI] = vI", "vI = vK(vI)")
 
 
 @attrs.frozen
@@ -50,7 +51,8 @@ def _source(cases, more=""):
         named = [one for one in named if one[1] in used]
         lines += [f"    if case == {number}:", "        result, steps = None, 0"]
         lines += [f"        {name} = {value}" for _, name, value in named if value]
-        lines += _lines(statement, 2)
+        shared = ", ".join(["result", "steps", *(name for _, name, _ in named)])
+        lines += _lines(statement.replace("nonlocal *", f"nonlocal {shared}"), 2)
         views = {"G": "list(islice({}, 9))", "K": "{}(2)"}
         results = [views.get(letter, "{}").format(name) for letter, name, _ in named]
         lines.append(f"        return [{', '.join(['result', *results])}]")
@@ -131,11 +133,12 @@ class _Writer:
         if is_variable or (letter != "X" and rng.random() * 4 > depth + 0.3):
             literals = () if is_variable or rng.random() < 0.7 else _LITERALS.get(letter)
             return f"({rng.choice(literals)})" if literals else rng.choice([*VARIABLES[letter]])
-        phrase = rng.choice(PHRASES[letter])
+        choices = _BLOCKS if letter == "X" and rng.random() < 0.4 else PHRASES[letter]
+        phrase = rng.choice(choices)
         for _ in range(4):
             if {hole[1] for hole in _HOLE.findall(phrase)} <= self._letters | {letter}:
                 break
-            phrase = rng.choice(PHRASES[letter])
+            phrase = rng.choice(choices)
         if letter == "X":
             return self.filled(_statement(letter, phrase), depth - 1)
         return f"({self.filled(phrase, depth - 1)})"

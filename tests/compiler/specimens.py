@@ -245,6 +245,7 @@ PIECES = {Colour.RED: Piece(1, (2,)), Colour.BLUE: Card(2)}
 SWAP = str.maketrans("xo", "ox", ".")
 HUGE = (1 << 59, -(1 << 59) - 1, 1 << 63, -(1 << 64), (1 << 100) + 1)
 FUNCTIONS = (abs, operator.neg, lambda n: n % 3, Stack(2, []), functools.partial(max, 1))
+END = object()
 SECOND = operator.itemgetter(1)
 
 

@@ -241,6 +241,12 @@ EXACT = {
             a = go(k) + 1
         return a
     """,
+    "a choice among a constant's methods": """
+        GAME = Stack(2, [4, 5])
+        ---
+        rule = GAME.__getitem__ if a > 0 else GAME.__call__
+        return rule(b), [one(b) for one in [SQUARES.get, Piece.at, rule][a:]]
+    """,
     "a class is no instance": "return isinstance((int, None, abs)[a % 3], type)",
 }
 

@@ -105,10 +105,8 @@ def test_the_hooks_keep_their_contract(game, positions):
                 assert (game.tier(part) or 0) >= (game.tier(position) or 0)
 
 
-# The games that do not compile.
-UNCOMPILED = {games.StoneGame}
 # Under misère play the sums of these have to be searched whole, which only the interpreter does.
-UNCOMPILED_IN_MISERE = UNCOMPILED | {
+UNCOMPILED_IN_MISERE = {
     games.Cram,
     games.CuttingGame,
     games.DawsonsKayles,
@@ -124,7 +122,7 @@ UNCOMPILED_IN_MISERE = UNCOMPILED | {
 @every_game
 @pytest.mark.parametrize("misere", [False, True], ids=["normal", "misere"])
 def test_every_solver_that_takes_it_agrees_with_minimax(game, positions, misere):
-    compiles = type(game) not in (UNCOMPILED_IN_MISERE if misere else UNCOMPILED)
+    compiles = not (misere and type(game) in UNCOMPILED_IN_MISERE)
     game = cgt.misere(game) if misere else game
     reference = cgt.solve(game, positions[0], solver="minimax")
     if not compiles:

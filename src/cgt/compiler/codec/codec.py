@@ -45,7 +45,8 @@ class Codec:
 
     def widened(self, samples: Iterable[Any], poll: Callable[[], object] = lambda: None) -> Codec:
         """Return a codec that holds these positions too: this one, if it does."""
-        unknown = (sample for sample in Samples(samples, poll) if self.encode(sample) is None)
+        given = list(samples)
+        unknown = (sample for sample in Samples(given, poll) if self.encode(sample) is None)
         misfits = _checked(Samples(unknown, poll))
         if not misfits:
             return self
@@ -54,7 +55,8 @@ class Codec:
             try:
                 return Codec(self.shape.grown(misfits), kept)
             except Reshape:
-                return Codec(learn(Samples(kept, poll)), kept)
+                every = (*self._samples, *given)  # A new shape must hold those that fitted, too.
+                return Codec(learn(Samples(every, poll)), kept)
 
     def keeps_keys_of(self, old: Codec) -> bool:
         """Tell whether the rows that an earlier codec wrote mean the same in this one."""

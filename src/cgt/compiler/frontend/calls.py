@@ -12,12 +12,12 @@ from cgt.compiler.frontend import inlining, outlining
 from cgt.compiler.frontend.base import Frontend
 from cgt.compiler.library import records, sequences
 from cgt.compiler.library.comparisons import length
-from cgt.compiler.library.dispatch import special
+from cgt.compiler.library.dispatch import dispatch, special
 from cgt.compiler.library.folding import folded
 from cgt.compiler.library.iteration import iterate, unpack
 from cgt.compiler.library.registry import replacement
 from cgt.compiler.library.routines import call_routine
-from cgt.compiler.library.transients import Intrinsic, Partial, Stream, transient
+from cgt.compiler.library.transients import ClassOf, Intrinsic, Partial, Stream, transient
 from cgt.compiler.runtime import words as w
 from cgt.compiler.runtime.lowering import is_routine, signature_of
 from cgt.compiler.state.assumptions import ESCAPES, RECURSIVE
@@ -78,6 +78,14 @@ def _apply(
         return sequences.new_sum(cx, Tuple(tuple(arguments)))
     if isinstance(function, type) and cx.world.layout(function):
         return records.construct(cx, function, arguments, keywords)
+    if isinstance(function, ClassOf):
+        return dispatch(
+            cx,
+            function.value,
+            cx.world.layout,
+            lambda _, cls: records.construct(cx, cls, arguments, keywords),
+            lambda: cx.refuse("calling type() of a built-in value does not compile"),
+        )
     if isinstance(callee, Static) or keywords:
         cx.refuse(
             f"calling {getattr(function, '__name__', None) or describe(callee)} does not compile"

@@ -77,7 +77,7 @@ def _is_half(item: object) -> bool:
 
 def _is_symbol(obj: object) -> bool:
     is_function = callable(obj) and not hasattr(type(obj).__call__, "__code__")
-    return is_function or isinstance(obj, type | types.ModuleType)
+    return is_function or type(obj) is object or isinstance(obj, type | types.ModuleType)
 
 
 class Constants:

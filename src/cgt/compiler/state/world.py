@@ -8,6 +8,8 @@ is left out where there are none. A pass during which the world grows is thrown 
 from __future__ import annotations
 
 import enum
+import types
+from collections.abc import Hashable
 from typing import Any
 
 from cgt.compiler.ir.traps import CATCHABLE, EXCEPTION_MASK
@@ -23,14 +25,22 @@ LOOKALIKES, DEFAULTDICTS, INFINITIES = 1 << 32, 1 << 33, 1 << 34
 _FIRST_CLASS = w.BLURRED + 1
 
 
+def _identity(obj: Any) -> Hashable:
+    """Return what tells symbols apart. Python makes a bound method anew each time it is read."""
+    if isinstance(obj, types.MethodType):
+        return id(obj.__self__), id(obj.__func__)
+    is_bound = isinstance(obj, types.BuiltinMethodType | types.MethodWrapperType)
+    return (id(obj.__self__), obj.__qualname__) if is_bound else id(obj)
+
+
 class World:
     """Numbers the classes, symbols and exceptions as they are met."""
 
     def __init__(self) -> None:
         self.features = w.ANYTHING & ~RARE
         self.classes: dict[type, int] = {}
-        self.symbols: dict[int, tuple[Any, int]] = {}
-        """By its id, each object that is a symbol, with its word."""
+        self.symbols: dict[Hashable, tuple[Any, int]] = {}
+        """By its identity, each object that is a symbol, with its word."""
         self.exceptions: list[type[BaseException]] = list(CATCHABLE)
         self._layouts: dict[type, Layout | None] = {}
         self._flavours: dict[int, type] = {w.INT: int, w.BOOL: bool}
@@ -86,14 +96,14 @@ class World:
 
     def symbol(self, obj: Any) -> int:
         number = self.number(type(obj)) if isinstance(obj, enum.Enum) else 0
-        if id(obj) not in self.symbols:
+        if (key := _identity(obj)) not in self.symbols:
             word = (
                 len(self.symbols) + w.FIXED_SYMBOLS << w.SYMBOL_NUMBER
                 | number << w.SYMBOL_CLASS
                 | w.SYMBOL
             )
-            self.symbols[id(obj)] = obj, word
-        return self.symbols[id(obj)][1]
+            self.symbols[key] = obj, word
+        return self.symbols[key][1]
 
     def exception(self, cls: type[BaseException]) -> int:
         """Return the number by which the rules can catch an exception, or 0 if there is none."""

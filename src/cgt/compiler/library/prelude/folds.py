@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, deque
 from typing import Any
 
 from cgt.compiler.library.prelude.primitives import (
@@ -49,8 +49,14 @@ def extend(target: Any, items: Any, /) -> None:
 
 
 def extendleft(target: Any, items: Any, /) -> None:
-    for item in tuple(items):
-        sequences.appendleft(target, item)
+    if not isinstance(target, deque):
+        raise NotImplementedError("extendleft() is used on something that is not a deque")
+    if is_iterator(items):  # It may read the deque as that grows.
+        for item in items:
+            sequences.appendleft(target, item)
+    else:
+        for item in tuple(items):
+            sequences.appendleft(target, item)
 
 
 def total(items: Any, /, start: Any = 0) -> Any:
