@@ -16,7 +16,7 @@ import cgt
 from cgt.solvers import Compiled
 
 HEX = 4, [(1, 1)], [(2, 2)]
-OTHELLO = "X....", "XXO..", "XOX..", ".O..."
+OTHELLO = ".....", "XXO..", ".OX..", ".O..."
 DODGEM = 5, 3
 GAMES = {
     "Hex": (cgt.solve, natural.Hex(*HEX)),
@@ -24,7 +24,7 @@ GAMES = {
     "Dodgem": (cgt.solve, natural.Dodgem(*DODGEM)),
     "Hexapawn": (cgt.solve, natural.Hexapawn(5, 5)),
     "Gobblers": (cgt.solve, natural.Gobblers(2, 2)),
-    "Kalah": (cgt.margin, natural.Kalah(4, 2)),
+    "Kalah": (cgt.margin, natural.Kalah(3, 6)),
     "flipping a string": (cgt.solve, natural.flip_two, "+" * 29),
     "drawing from a set": (cgt.solve, natural.RaceToTotal(), (frozenset(range(1, 21)), 152)),
     "splitting heaps": (cgt.solve, natural.split_unequally, (60,)),

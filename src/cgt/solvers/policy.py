@@ -179,6 +179,6 @@ def _advice(refusal: str) -> str:
     if ", line " not in refusal:  # The cause is not in the rules, and the refusal says what to do.
         return f"{slow}: {refusal}"
     return (
-        f"{slow}, because the rules do not compile: {refusal}. Rewrite that part with what is "
-        'listed on the manual\'s page "What compiles".'
+        f"{slow}, because the rules do not compile: {refusal}. Use in its place something "
+        'that is listed on the manual\'s page "What compiles".'
     )

@@ -23,7 +23,9 @@ _FRESH = {
     "Tuple": t.TUPLES,
     "Deque": bits(w.DEQUE),
 }
-_CHANGES_CONSTANT = "rules that change something made outside them do not compile"
+_CHANGES_CONSTANT = (
+    "rules that change something made outside them do not compile; for a memo, use functools.cache"
+)
 
 
 def note_change(cx: Context, target: Value) -> None:

@@ -225,7 +225,10 @@ def small(value: Box) -> int:
 @inline
 def require_writable(pointer: Box) -> None:
     if header(pointer) & w.READ_ONLY:
-        raise NotImplementedError("rules that change something made outside them do not compile")
+        raise NotImplementedError(
+            "rules that change something made outside them do not compile; for a memo, use "
+            "functools.cache"
+        )
 
 
 @inline
