@@ -144,7 +144,7 @@ class Compiled:
         row = array("Q", [*self._codec.encode(arguments), 0])
         moves, outputs = array("Q", [7]) * len(row), [array("q", [0]) for _ in range(5)]
         heap = self._memory.buffer_info()[0] + 8, len(self._program.constants), len(self._heap)
-        self._heap[w.DOUBTS] = 0
+        self._heap[w.TRIED] = 0
         number = _ENTRY(self._code.address)(
             *(row.buffer_info()[0], 1, *heap, _FUEL, moves.buffer_info()[0], 1),
             *(output.buffer_info()[0] for output in outputs),
