@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import re
+import zlib
 
 import pytest
 
@@ -15,6 +16,7 @@ from phrases import PHRASES
 from programs import examples, mistyped
 
 ALL = [(letter, phrase) for letter in PHRASES for phrase in PHRASES[letter]]
+SOME = [one for one in ALL if zlib.crc32(one[1].encode()) % 60 == 0]
 _BATCH = 12  # Phrases share a program, as each takes a while to compile.
 
 
@@ -25,7 +27,7 @@ def test_phrases_compile_and_agree(first):
     assert_agrees(program.function, program.inputs)
 
 
-@pytest.mark.parametrize(("letter", "phrase"), ALL[5::60])
+@pytest.mark.parametrize(("letter", "phrase"), SOME)
 def test_values_of_other_types_agree_or_trap(letter, phrase):
     program = mistyped(letter, phrase, 500)
     assert compare(program.function, program.inputs)["result"]

@@ -9,6 +9,7 @@ from cgt.compiler.library.prelude.primitives import (
     ABSENT,
     any_order,
     is_iterator,
+    is_sequence,
     keeps_first,
     takes_order,
 )
@@ -211,8 +212,8 @@ def bisect_right(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None
 
 def _bisect(items: Any, wanted: Any, lo: int, hi: Any, key: Any, is_after: bool) -> int:
     low, high = +lo, len(items) if hi is None else +hi
-    if low < 0 or high < 0 or isinstance(items, dict):
-        raise NotImplementedError("bisect is given a negative bound, or no sequence")
+    if low < 0 or high < 0 or not (is_sequence(items) or isinstance(items, deque)):
+        raise NotImplementedError("bisect compiles only for a built-in sequence, from 0 on")
     while low < high:
         middle = (low + high) // 2
         rank = items[middle] if key is None else key(items[middle])
