@@ -79,6 +79,7 @@ _PHRASES = {
         bin(I); str(T); repr([S, L, (I,), None]); hex(I); oct(I); chr(97 + I % 26); format(I, "04b")
         f"{I}:{S}"; f"{I:3d}{S:*^5}{I:<3x}"; f"{I!r}{S!s:>3}"; f"{I:0{3}}"; f"{P[:]}"
         "{}-{}".format(I, S); "{1}{0:02}{k}".format(I, S, k=I); ("%d%%%s" % (I, S)); ("%s" % I)
+        ("%02d:%-3i|" % (I, I)); ("%3s%-02s%04r" % (S, I, S)); ("%03x%2o" % (I, I)); ("%0d" % I)
         S.join(map(str, T)); "".join(sorted(S)); "".join(reversed(S)); S.join(S.split())[:9]
         "|".join(S.split(S)); "|".join(S.split(S or None, I)); "|".join(S.rsplit(S or None, I))
         "|".join(S.split(maxsplit=I)); "|".join(S.splitlines()); "|".join(S.partition(S))
@@ -167,7 +168,8 @@ _PHRASES = {
     """,
     "P": r"""
         Point(I); Point(y=I, x=I); Point(*T); Point._make(L); P.moved(I); P._replace(y=I); min(P, P)
-        Point(**{"x": I}); type(P)(I, I)
+        Point(**{"x": I}); type(P)(I, I); Point(*dataclasses.astuple(Piece(I, I)))
+        Point(*attrs.astuple(Card(I, I)))
     """,
     "R": r"""
         Piece(I); Piece(I, cells=T); Piece.at(I); (Piece(I) + R); (-Piece(I)); Card(I); Card(I, T)

@@ -1,5 +1,6 @@
 """Through ``solve``: rules in classes compile, and others are refused with their place."""
 
+import dataclasses
 import math
 from typing import NamedTuple
 
@@ -86,6 +87,20 @@ def by_order(n):
     return [{n - 1, n - 2, n - 3}.pop()] if n > 2 else []
 
 
+def inside_a_library(n):
+    return [len(dataclasses.asdict(Pair(n, n))) - 3] if n > 0 else []
+
+
+@dataclasses.dataclass(frozen=True)
+class Pair:
+    first: int
+    second: object
+
+
+def nested_fields(n):
+    return dataclasses.astuple(Pair(n - 1, Pair(0, 0)))[:1] if n else []
+
+
 def doubling(n):
     return [2 * n]
 
@@ -102,6 +117,8 @@ def doubling(n):
         (local_class, 1, "'class' statement"),
         (cleanup, 1, "'finally' does not compile around a yield"),
         (by_order, 0, "order of a set"),
+        (inside_a_library, 1, "attribute exists"),
+        (nested_fields, 1, "fields that are nested"),
         (doubling, 0, "more than 1024 bits"),
     ],
 )

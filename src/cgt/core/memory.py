@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import gc
 import mmap
 import os
 import sys
@@ -129,3 +130,15 @@ def _read(path: Path) -> str:
         return path.read_text()
     except OSError:
         return ""
+
+
+@contextlib.contextmanager
+def without_collection() -> Iterator[None]:
+    """Pause the garbage collector, for a step that makes many objects and little garbage."""
+    was_collecting = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()

@@ -141,7 +141,13 @@ def _function(
     functions: Functions = cx.functions
     if key not in functions.names:
         name = functions.names[key] = f"function.{len(functions.names)}"
-        functions.waiting.append(lambda: cx.write_function(name, name, arity, body))
+        place = cx.ir.place
+
+        def placed(inner: Frontend, parameters: list[Word]) -> Value:
+            inner.ir.place = place  # What goes wrong in a library is laid to its first caller.
+            return body(inner, parameters)
+
+        functions.waiting.append(lambda: cx.write_function(name, name, arity, placed))
     return functions.names[key]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import attrs
 
-from cgt.compiler.library.dispatch import dispatch
+from cgt.compiler.library.dispatch import dispatch, has_class
 from cgt.compiler.library.iteration import to_tuple, unpack
 from cgt.compiler.runtime import objects, tables
 from cgt.compiler.runtime import words as w
@@ -207,3 +207,20 @@ def replace(cx: Context, original: Value, /, **changes: Value) -> Value:
         return issubclass(cls, tuple) or attrs.has(cls) or dataclasses.is_dataclass(cls)
 
     return dispatch(cx, original, has_fields, changed, lambda: cx.ir.trap("a value has no fields"))
+
+
+def as_tuple(is_record: Callable[[type], bool], cx: Context, record: Value, /) -> Value:
+    """Translate ``astuple``, where there is nothing inside the fields for it to convert."""
+
+    def is_atom(cls: type) -> bool:
+        return cls in (int, bool, str, type(None)) or issubclass(cls, enum.Enum)
+
+    def opened(owner: Value, cls: Any) -> Value:
+        declared = attrs.fields(cls) if attrs.has(cls) else dataclasses.fields(cls)
+        values = [field_of(cx, owner, cls, field.name) for field in declared]
+        for value in values:
+            is_nested = cx.ir.negate(has_class(cx, value, is_atom))
+            cx.ir.trap_if(is_nested, "astuple() does not compile for fields that are nested")
+        return cx.compound(values)
+
+    return dispatch(cx, record, is_record, opened, lambda: cx.ir.trap("a value has no fields"))

@@ -21,7 +21,7 @@ from cgt.compiler.state.values import Int, Static, Tuple, Value, is_constant
 
 _SPECIFICATION = re.compile(r"(?:(.)?([<>^]))?(0)?([1-9][0-9]{0,3})?([bdosx]?)", re.DOTALL)
 _BLANK = Static("")
-_PERCENT = re.compile(r"(%.?)", re.DOTALL)
+_PERCENT = re.compile(r"(%-?0?(?:[1-9][0-9]{0,3})?.?)", re.DOTALL)
 
 
 def _known(cx: Context, value: Value) -> str:
@@ -107,6 +107,17 @@ def format_method(cx: Context, template: Value, /, *arguments: Value, **keywords
     return joined(cx, pieces)
 
 
+def _percent_field(cx: Context, value: Value, flags: str, code: str) -> Value:
+    """Translate one field of a ``%`` format, by way of the ``format`` that means the same."""
+    if code in "sr":
+        value, code = converted(cx, value, code), ""
+    else:
+        value, code = Int(integer(cx, value).word), code.replace("i", "d")
+    side = "<" if flags.startswith("-") else "0" if flags.startswith("0") and code else ">"
+    width = flags.lstrip("-0")
+    return formatted(cx, value, cx.lift(side + width + code if width else code))
+
+
 def percent(cx: Context, template: str, given: Value) -> Value:
     values = list(given.items) if isinstance(given, Tuple) else [given]
     if not isinstance(given, Tuple):
@@ -114,10 +125,8 @@ def percent(cx: Context, template: str, given: Value) -> Value:
         cx.ir.trap_if(is_tuple, "% with a tuple whose length is not known does not compile")
     pieces = []
     for piece in _PERCENT.split(template):
-        if piece == "%d" and values:
-            pieces.append(to_text(cx, Int(integer(cx, values.pop(0)).word)))
-        elif piece in ("%s", "%r") and values:
-            pieces.append(converted(cx, values.pop(0), piece[1]))
+        if piece.startswith("%") and piece[-1] in "dioxsr" and values:
+            pieces.append(_percent_field(cx, values.pop(0), piece[1:-1], piece[-1]))
         elif piece == "%%" or not piece.startswith("%"):
             pieces.append(cx.lift(piece.replace("%%", "%")))
         else:

@@ -110,11 +110,20 @@ def bounded_deque(source: Items, most: int) -> w.Deque:
 
 
 @mutates
+@inline
 def extend(target: Box, more: Items) -> None:
     extra = o.length(more)
-    reserve(target, extra + 3)
+    is_list = o.is_pointer(target) and o.header(target) == w.LIST
+    if not is_list or o.length(target) + extra + 3 > fields[(target >> 6) + w.CAPACITY]:
+        reserve(target, extra + 3)
     o.fill(o.first(target) + o.length(target), o.first(more), extra)
     o.set_length(target, o.length(target) + extra)
+    if not is_list:
+        _trim(target)
+
+
+def _trim(target: Box) -> None:
+    """Drop the oldest items of a deque that has passed its ``maxlen``."""
     while (
         o.header(target) & w.BOUNDED and o.length(target) > fields[(target >> 6) + w.FACTORY] >> 4
     ):

@@ -148,15 +148,16 @@ def replace(value: Box, old: Box, new: Box, times: int = -1) -> Str:
 
 def join(glue: Box, pieces: Items) -> Str:
     glue, number = text(glue), o.length(pieces)
+    if not o.length(glue) and _are_characters(pieces):
+        result = o.new(w.STR, number)
+        o.fill(o.first(result), o.first(pieces), number)
+        return o.seal(result)
     total = o.length(glue) * max(0, number - 1)
     for index in range(number):
         piece = o.item(pieces, index)
         total += 1 if piece & w.TAG == w.CHARACTER else o.length(text(piece))
     result = o.new(w.STR, total)
     place = o.first(result)
-    if total == number and not o.length(glue) and not has_pointers(pieces):
-        o.fill(place, o.first(pieces), number)
-        return o.seal(result)
     for index in range(number):
         if index:
             o.fill(place, o.first(glue), o.length(glue))
@@ -171,11 +172,11 @@ def join(glue: Box, pieces: Items) -> Str:
 
 
 @inline
-def has_pointers(pieces: Box) -> bool:
-    tags = w.CHARACTER
+def _are_characters(pieces: Box) -> bool:
+    others = 0
     for index in range(o.length(pieces)):
-        tags &= o.item(pieces, index)
-    return tags != w.CHARACTER
+        others |= o.item(pieces, index) ^ w.CHARACTER
+    return not others & w.TAG
 
 
 @inline

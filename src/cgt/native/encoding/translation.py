@@ -112,7 +112,8 @@ class Translations:
         place = place_of_hook(self._question.hook)
         self._began, self._next_poll = (time.process_time(), memory.usage().resident), 0.0
         try:
-            yield
+            with memory.without_collection():
+                yield
         except _Stopped as stopped:
             raise stopped.args[0] from None
         except (UnsupportedError, MemoryError):

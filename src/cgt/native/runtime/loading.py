@@ -59,7 +59,7 @@ def load(budget: Budget, *modules: str) -> None:
     """Import modules that need the extra, a step at a time."""
     for module in modules:
         if not is_loaded(module):
-            with needing_extra(), undisturbed(budget):
+            with needing_extra(), undisturbed(budget), memory.without_collection():
                 importlib.import_module(module)
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
-import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from cgt.core.budget import Budget
+from cgt.core.memory import without_collection
 from cgt.core.partizan import Player, rules_for
 from cgt.core.sums import parts_of
 from cgt.native.runtime import loading
@@ -23,18 +22,6 @@ if TYPE_CHECKING:
 # The algebra stays in Python, so machine code saves only a part of the time, and takes longer to
 # repay its start than it does for other questions.
 _STARTUP = Startup(cold=5.0, warm=5.0, per_question=2e-5)
-
-
-@contextlib.contextmanager
-def _without_collection() -> Iterator[None]:
-    """Pause the garbage collector. The search makes many objects, and none of the rules' own."""
-    was_collecting = gc.isenabled()
-    try:
-        gc.disable()
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 class PartizanValues:
@@ -99,7 +86,7 @@ class PartizanValues:
             self._source = source = CompiledSource(self._new_options(position), source.nodes)
             self._search = FormSearch(source, self._budget)
         token = self._tokens.get(position)
-        with _without_collection():
+        with without_collection():  # The search makes none of the rules' own objects.
             form = self._search.form(source.tokens([position])[0] if token is None else token)
         source.audit()
         return form

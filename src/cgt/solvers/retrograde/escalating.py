@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from cgt.core.analysis import Analysis
 from cgt.core.budget import Budget
+from cgt.core.memory import without_collection
 from cgt.core.outcome import Outcome
 from cgt.core.rules import Rules
 from cgt.native.encoding.errors import Splits
@@ -103,8 +104,9 @@ class EscalatingTable:
 
 def strong_solver(rules: Rules, budget: Budget, **resources: Any) -> StrongSolver:
     """Return a table in arrays. The compiler is imported only now."""
-    from cgt.native.runtime.resources import Resources
-    from cgt.native.strong_solver import StrongSolver
+    with without_collection():
+        from cgt.native.runtime.resources import Resources
+        from cgt.native.strong_solver import StrongSolver
 
     return StrongSolver(rules, budget, Resources(**resources))
 
