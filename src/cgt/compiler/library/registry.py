@@ -23,7 +23,14 @@ from cgt.compiler.library import strings as formatting
 from cgt.compiler.library.comparisons import length, require_hashable, truth
 from cgt.compiler.library.dispatch import exact_class, has_class, is_iterator, special
 from cgt.compiler.library.methods import METHODS
-from cgt.compiler.library.prelude import folds, generators, operators, primitives
+from cgt.compiler.library.prelude import (
+    caches,
+    combinatorics,
+    folds,
+    generators,
+    operators,
+    primitives,
+)
 from cgt.compiler.library.prelude import integers as numbers
 from cgt.compiler.library.transients import ClassOf, Intrinsic, Partial, Super, View, transient
 from cgt.compiler.runtime import copying, heaps, strings
@@ -215,16 +222,17 @@ _WRITTEN: dict[object, Any] = {
     collections.deque: folds.to_deque,
     copy.copy: copying.shallow_copy,
     copy.deepcopy: folds.deep_copy,
-    functools.cache: folds.memoised,
-    functools.lru_cache: folds.lru_cache,
+    functools.cache: caches.memoised,
+    functools.lru_cache: caches.lru_cache,
     functools.reduce: folds.reduce,
     **dict.fromkeys((round, math.ceil, math.floor, math.trunc), numbers.same),
     **_same_names(math, numbers, "comb factorial gcd isqrt lcm perm prod sumprod"),
     **_same_names(bisect, folds, "bisect_left bisect_right insort_left insort_right"),
     **_same_names(itertools, generators, "accumulate batched chain compress count cycle"),
     **_same_names(itertools, generators, "dropwhile filterfalse groupby islice pairwise repeat"),
-    **_same_names(itertools, generators, "starmap takewhile tee zip_longest product"),
-    **_same_names(itertools, generators, "combinations combinations_with_replacement permutations"),
+    **_same_names(itertools, generators, "starmap takewhile tee zip_longest"),
+    **_same_names(itertools, combinatorics, "combinations combinations_with_replacement"),
+    **_same_names(itertools, combinatorics, "permutations product"),
     **_same_names(heapq, heaps, "heapify heappop heappush heappushpop heapreplace"),
     **_same_names(heapq, folds, "nlargest nsmallest"),
     **operators.FUNCTIONS,
