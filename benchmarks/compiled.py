@@ -46,7 +46,7 @@ def main():
         detail = f"{run.seconds:.1f} s, {run.peak:.0f} MB; {seconds:.1f} s, {memory:.0f} MB"
         report(f"time: {name}", run.seconds / seconds, most, detail)
     report("memory: 1 thread / C++ hash", one.peak / hashed[2], 1)
-    whole = f"{two.peak * 1e6 / POSITIONS[60]:.0f} with Python and numba"
+    whole = f"{two.peak * 1e6 / POSITIONS[60]:.0f} with Python and LLVM"
     report("bytes a position", two.growth * 1e6 / POSITIONS[60], 50, whole)
     scale = POSITIONS[60] / POSITIONS[34]
     report("time a position, target 60 / 34", two.seconds / small.seconds / scale, 1.5)

@@ -1,16 +1,17 @@
 """Rules as people write them: ``python benchmarks/natural.py [interpreter] [bitboards] [start]``.
 
-Each game is solved in full on one thread. Our time has all that a call takes when the machine code
-is in the cache: learning the keys, translating the rules, and the interpreter's audit.
+Each game is solved in full on one thread, and timed in processor seconds. The time of machine code
+is the best of three calls, with the interpreter's audit. ``start`` times the compiling.
 """
 
 import statistics
 import sys
 import tempfile
+import time
 
 import bitboard_rules
 import natural_rules as natural
-from measure import process, report, timed
+from measure import process, report
 
 import cgt
 from cgt.solvers import Compiled
@@ -21,20 +22,16 @@ DODGEM = 5, 3
 GAMES = {
     "Hex": (cgt.solve, natural.Hex(*HEX)),
     "Othello": (cgt.margin, natural.Othello(*OTHELLO)),
-    "Dodgem": (cgt.solve, natural.Dodgem(*DODGEM)),
-    "Hexapawn": (cgt.solve, natural.Hexapawn(5, 5)),
-    "Gobblers": (cgt.solve, natural.Gobblers(2, 2)),
+    "Dodgem": (cgt.solve, natural.Dodgem(7, 2)),
+    "Hexapawn": (cgt.solve, natural.Hexapawn(4, 7)),
+    "Gobblers": (cgt.solve, natural.Gobblers(3, 1)),
     "Kalah": (cgt.margin, natural.Kalah(3, 6)),
     "flipping a string": (cgt.solve, natural.flip_two, "+" * 29),
     "drawing from a set": (cgt.solve, natural.RaceToTotal(), (frozenset(range(1, 21)), 152)),
     "splitting heaps": (cgt.solve, natural.split_unequally, (60,)),
     "taking new amounts": (cgt.grundy, natural.take_a_new_amount, (110, frozenset())),
 }
-BITBOARDS = {
-    "Hex": (cgt.solve, bitboard_rules.Hex(*HEX)),
-    "Othello": (cgt.margin, bitboard_rules.Othello(*OTHELLO)),
-    "Dodgem": (cgt.solve, bitboard_rules.Dodgem(*DODGEM)),
-}
+TWINS = {"Hex": (cgt.solve, HEX), "Othello": (cgt.margin, OTHELLO), "Dodgem": (cgt.solve, DODGEM)}
 START = "import cgt, natural_rules as n; cgt.solve(n.{}, solver='compiled')"
 
 
@@ -44,8 +41,9 @@ def run(case, *, compiled):
     solvers = (
         ("minimax", Compiled(threads=1)) if question is cgt.solve else ("interpreted", "compiled")
     )
-    reports = []
-    answer, seconds = timed(question, *arguments, solver=solvers[compiled], progress=reports.append)
+    reports, began = [], time.process_time()
+    answer = question(*arguments, solver=solvers[compiled], progress=reports.append)
+    seconds = time.process_time() - began
     if question is cgt.solve:
         answer = answer.outcome, answer.distance, dict(answer.counts)
     return answer, reports[-1].positions, seconds
@@ -68,8 +66,9 @@ def interpreter():
 
 
 def bitboards():
-    for name, case in BITBOARDS.items():
-        (answer, positions, ours), (expected, _, theirs) = fastest(GAMES[name]), fastest(case)
+    for name, (question, arguments) in TWINS.items():
+        games = [getattr(rules, name)(*arguments) for rules in (natural, bitboard_rules)]
+        (answer, positions, ours), (expected, _, theirs) = (fastest((question, g)) for g in games)
         assert answer == expected
         detail = f"{positions:,} positions; {ours:.2f} s, {theirs:.2f} s"
         report(f"{name}: time / bitboards'", ours / theirs, 3, detail)
