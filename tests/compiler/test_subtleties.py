@@ -247,6 +247,16 @@ EXACT = {
         rule = GAME.__getitem__ if a > 0 else GAME.__call__
         return rule(b), [one(b) for one in [SQUARES.get, Piece.at, rule][a:]]
     """,
+    "a pattern binds a nonlocal name": """
+        def go(k):
+            nonlocal a
+            match (k, b):
+                case (0, a):
+                    return
+            go(0)
+        go(1)
+        return a
+    """,
     "a class is no instance": "return isinstance((int, None, abs)[a % 3], type)",
 }
 

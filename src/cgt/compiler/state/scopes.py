@@ -93,6 +93,7 @@ def _outline(definition: Definition) -> Outline:
     for node, in_loop in nodes:
         if name := _bound_name(node):
             bound[name] += 1 + in_loop
+            used[name] = None  # A pattern, an import or a `def` may bind a nonlocal name.
         if isinstance(node, ast.Name):
             used[node.id] = None
         elif isinstance(node, ast.Nonlocal | ast.Global):
