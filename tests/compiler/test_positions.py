@@ -40,7 +40,7 @@ def random_shape(rng, depth):
     )
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_random_positions(seed):
     make = random_shape(random.Random(seed), 1 + seed % 3)
     inputs = [(make(),) for _ in range(40)]

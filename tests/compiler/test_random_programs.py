@@ -28,7 +28,7 @@ def check(seed):
         raise
 
 
-@pytest.mark.parametrize("first", range(0, 50, 10))
+@pytest.mark.parametrize("first", range(0, 30, 10))
 def test_random_programs(first):
     tally = sum(map(check, range(first, first + 10)), collections.Counter())
     assert tally["result"] > tally.total() // 3

@@ -123,4 +123,4 @@ def test_modules_are_compiled_apart_and_linked(tmp_path, monkeypatch):
     for number in (4, 21):
         code = jit.load((program.replace("NUMBER", str(number)), library))
         assert ctypes.CFUNCTYPE(ctypes.c_int64)(code.address)() == 2 * number
-    assert len(list(tmp_path.iterdir())) == 3
+    assert len(list(tmp_path.glob("*.rules"))) == 2  # The library is kept with the kernels.

@@ -14,7 +14,7 @@ from cgt.compiler.ir.builder import Word
 from cgt.compiler.library import attributes, iteration, operators, sequences, strings
 from cgt.compiler.library.comparisons import compare, require_hashable, truth
 from cgt.compiler.library.folding import folded
-from cgt.compiler.library.prelude import folds
+from cgt.compiler.library.prelude import collecting, folds
 from cgt.compiler.library.transients import Keywords, Super, transient
 from cgt.compiler.runtime import tables
 from cgt.compiler.runtime import words as w
@@ -27,7 +27,11 @@ from cgt.core.source import Definition, place_of
 
 T = TypeVar("T")
 
-_COLLECTORS = {ast.ListComp: folds.listed, ast.SetComp: folds.to_set, ast.DictComp: folds.to_dict}
+_COLLECTORS = {
+    ast.ListComp: folds.listed,
+    ast.SetComp: collecting.to_set,
+    ast.DictComp: collecting.to_dict,
+}
 
 
 def evaluate(cx: Frontend, node: ast.expr) -> Value:

@@ -15,7 +15,7 @@ from cgt.compiler.library.dispatch import (
     special,
 )
 from cgt.compiler.library.iteration import fixed_items
-from cgt.compiler.library.prelude import folds, integers
+from cgt.compiler.library.prelude import collecting, folds, integers
 from cgt.compiler.library.transients import ClassOf, Keywords, View, is_set_like, transient
 from cgt.compiler.runtime import comparing, containers, objects
 from cgt.compiler.runtime import words as w
@@ -99,7 +99,7 @@ def _plain_truth(cx: Context, value: Value) -> Word:
 def compare(cx: Context, op: ast.cmpop, left: Value, right: Value) -> Word:
     if type(op) not in _METHODS:
         return _compare(cx, op, left, right)
-    left, right = (cx.call(folds.to_set, v) if is_set_like(v) else v for v in (left, right))
+    left, right = (cx.call(collecting.to_set, v) if is_set_like(v) else v for v in (left, right))
     name, mirror = _METHODS[type(op)]
 
     def written(cls: type) -> str | None:
@@ -265,7 +265,7 @@ def contains(cx: Context, container: Value, item: Value) -> Word:
         case Static(View(table, True, False)):
             return contains(cx, table, item)
         case Static(View(table, True, True)):
-            return truth(cx, cx.call(folds.has_entry, table, item))
+            return truth(cx, cx.call(collecting.has_entry, table, item))
         case Static(View() | Keywords()):
             return truth(cx, cx.call(folds.contains, container, item))
     is_text = isinstance(transient(container), str)

@@ -8,7 +8,7 @@ from typing import Any
 
 from cgt.compiler.library import integers
 from cgt.compiler.library import strings as formatting
-from cgt.compiler.library.prelude import folds, operators, text
+from cgt.compiler.library.prelude import collecting, folds, operators, text
 from cgt.compiler.library.routines import call_routine
 from cgt.compiler.library.sequences import like
 from cgt.compiler.library.transients import Intrinsic, View, transient
@@ -64,15 +64,16 @@ METHODS: dict[str, Any] = {
     "items": _view(True, True),
     "keys": _view(True, False),
     "values": _view(False, True),
-    "total": folds.counted,
+    "total": collecting.counted,
     "casefold": text.lower,
     "isdecimal": text.isdigit,
     "isnumeric": text.isdigit,
     **_named(containers, "clear count index remove"),
     **_named(sequences, "append appendleft insert popleft reverse rotate"),
-    **_named(folds, "extend extendleft sort update subtract most_common elements"),
-    **_named(folds, "union intersection difference issuperset isdisjoint"),
-    **_named(folds, "intersection_update difference_update symmetric_difference_update"),
+    **_named(folds, "extend extendleft sort"),
+    **_named(collecting, "update subtract most_common elements"),
+    **_named(collecting, "union intersection difference issuperset isdisjoint"),
+    **_named(collecting, "intersection_update difference_update symmetric_difference_update"),
     **_named(tables, "add discard symmetric_difference issubset"),
     **_named(tables, "popitem setdefault"),
     **_named(strings, "find rfind join replace split"),

@@ -8,7 +8,7 @@ from cgt.compiler.ir.builder import Word
 from cgt.compiler.library import integers, strings
 from cgt.compiler.library.comparisons import truth
 from cgt.compiler.library.dispatch import has_special, is_iterator, special
-from cgt.compiler.library.prelude import folds
+from cgt.compiler.library.prelude import collecting, folds
 from cgt.compiler.library.routines import note_change
 from cgt.compiler.library.sequences import like
 from cgt.compiler.library.transients import View, is_set_like, transient
@@ -63,7 +63,7 @@ def unary(cx: Context, op: ast.unaryop, operand: Value) -> Value:
             return integers.unary(cx, op, operand)
         sign = Int(1 if isinstance(op, ast.UAdd) else -1)
         if must_be(cx, operand, bits(w.DICT)):
-            return cx.call(folds.positive_counts, operand, sign)
+            return cx.call(collecting.positive_counts, operand, sign)
         return integers.unary(cx, op, operand)
 
     return special(cx, operand, f"__{_METHODS[type(op)]}__", [], plainly)
@@ -90,7 +90,9 @@ def _binary(cx: Context, op: ast.operator, left: Value, right: Value) -> Value:
             if type(transient(items)) is str and 0 <= times <= _LONGEST_REPEAT:
                 return cx.lift(transient(items) * times)
     if is_set_like(left) or is_set_like(right):  # A view takes any iterable, and gives a set.
-        left, right = (cx.within(i, cx.call, folds.to_set, v) for i, v in enumerate((left, right)))
+        left, right = (
+            cx.within(i, cx.call, collecting.to_set, v) for i, v in enumerate((left, right))
+        )
     if not _may_be_containers(cx, op, left, right):
         return integers.binary(cx, op, left, right)
     return choose(

@@ -25,6 +25,7 @@ from cgt.compiler.library.dispatch import exact_class, has_class, is_iterator, s
 from cgt.compiler.library.methods import METHODS
 from cgt.compiler.library.prelude import (
     caches,
+    collecting,
     combinatorics,
     folds,
     generators,
@@ -198,10 +199,10 @@ _WRITTEN: dict[object, Any] = {
     any: folds.some,
     bin: numbers.binary,
     chr: strings.chr_of,
-    dict: folds.to_dict,
+    dict: collecting.to_dict,
     enumerate: generators.numbered,
     filter: generators.kept,
-    frozenset: folds.to_frozenset,
+    frozenset: collecting.to_frozenset,
     hex: numbers.hexadecimal,
     int: numbers.to_int,
     iter: generators.iterator,
@@ -213,15 +214,15 @@ _WRITTEN: dict[object, Any] = {
     ord: strings.ord_of,
     pow: numbers.power,
     reversed: generators.backwards,
-    set: folds.to_set,
+    set: collecting.to_set,
     sorted: folds.in_order,
     sum: folds.total,
     zip: generators.zipped,
-    collections.Counter: folds.to_counter,
-    collections.defaultdict: folds.to_defaultdict,
-    collections.deque: folds.to_deque,
+    collections.Counter: collecting.to_counter,
+    collections.defaultdict: collecting.to_defaultdict,
+    collections.deque: collecting.to_deque,
     copy.copy: copying.shallow_copy,
-    copy.deepcopy: folds.deep_copy,
+    copy.deepcopy: collecting.deep_copy,
     functools.cache: caches.memoised,
     functools.lru_cache: caches.lru_cache,
     functools.reduce: folds.reduce,
@@ -243,7 +244,7 @@ _BY_IDENTITY = {
 }
 _OF_CLASSES: dict[tuple[type, str], Any] = {
     (itertools.chain, "from_iterable"): generators.flattened,
-    (dict, "fromkeys"): folds.fromkeys,
+    (dict, "fromkeys"): collecting.fromkeys,
 }
 _BOUND = (types.BuiltinMethodType, types.MethodWrapperType)
 _GETTERS = (operator.itemgetter, operator.attrgetter, operator.methodcaller)

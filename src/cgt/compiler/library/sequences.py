@@ -11,7 +11,7 @@ from cgt.compiler.ir import arithmetic
 from cgt.compiler.ir.builder import Word
 from cgt.compiler.library.dispatch import dispatch, special
 from cgt.compiler.library.iteration import fixed_items, items_of
-from cgt.compiler.library.prelude import folds
+from cgt.compiler.library.prelude import collecting
 from cgt.compiler.library.records import field_of
 from cgt.compiler.library.routines import call_routine, note_change
 from cgt.compiler.library.transients import Keywords, transient
@@ -148,7 +148,10 @@ def _look_up(cx: Context, container: Value, key: Value) -> Value:
     is_missing = cx.ir.compare("eq", found, w.ABSENT)
     table, entry = Object(word, born=getattr(container, "born", 0)), Object(boxed_key)
     return choose(
-        cx, is_missing, lambda: cx.call(folds.make_default, table, entry), lambda: Object(found)
+        cx,
+        is_missing,
+        lambda: cx.call(collecting.make_default, table, entry),
+        lambda: Object(found),
     )
 
 

@@ -89,6 +89,7 @@ class _Playouts:
                     keys += [key for key, _ in question.rows(position, move)]
             if any(type(key) is Sum for key in keys):
                 raise Splits("a move makes a Sum")
+            hash(tuple(keys))
             digests = list(map(self._digests.of, keys))
             self.effort -= sum(digests) % (1 << _SIZE_BITS) // _ITEMS_PER_MOVE
             return [keys[index] for index in sorted(range(len(keys)), key=digests.__getitem__)]
