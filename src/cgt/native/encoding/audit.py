@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # The promise is 2%. The rest is a margin, since a check that has begun is always finished.
 _SHARE = 0.015
-_FIRST_POSITIONS = 32
+_FIRST_POSITIONS, _MOVES_OF_A_POSITION = 32, 64
 # What each of those may take without putting off the later checks.
 _FREE_SECONDS = 0.0005
 # Several positions are expanded in one call, as an engine does, in case one affects the next.
@@ -57,6 +57,10 @@ class AuditClock:
             seconds = max(0.0, seconds - _FREE_SECONDS * max(1, positions))
         self._credit -= seconds
 
+    def count_moves(self, moves: int) -> None:
+        """Let a position with very many moves stand for several of the first checks."""
+        self.owed -= moves // _MOVES_OF_A_POSITION
+
 
 class Audit:
     """Has the interpreter redo some positions, and raises ``Disagreement`` if it differs."""
@@ -85,6 +89,7 @@ class Audit:
                 answers = expander.expand_aside(some, _MOST_MOVES)
                 for row, (ending, moves) in zip(some.tolist(), answers, strict=False):
                     self._compare(codec, row, ending, moves)
+                    self._clock.count_moves(len(moves))
             if not self._clock.is_due():
                 return
 

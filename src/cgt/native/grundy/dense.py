@@ -231,15 +231,16 @@ class DenseTable:
                     self._check(self._position(cell), self._cells[cell] - words.KNOWN)
 
     def _check(self, position: Any, value: int) -> None:
-        rules, seen, is_complete = self._rules, set(), True
+        rules, seen, is_complete = self._rules, [], True
         try:
             for move in self._budget._metered(rules.normal_moves(position)):
                 values = [self._look_up(part) for part in parts_of(rules.key(move))]
                 is_complete &= min(values, default=0) >= 0
-                seen.add(nim_sum(values))
+                seen.append(nim_sum(values))
         except Exception as error:
             rules.explain(error, position)
             raise
+        self._clock.count_moves(len(seen))
         if not is_complete or mex(seen) != value:
             raise Disagreement(
                 f"machine code and the interpreter disagree on the moves from {quote(position)}"

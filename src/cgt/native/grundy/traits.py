@@ -22,7 +22,7 @@ MOVES_BEFORE_GUESSING = 20_000
 """A smaller game is searched in full, which leaves none of its cycles unseen."""
 
 _FEW_CELLS = 1 << 12
-_A_FEW_MOVES = 256
+_A_FEW_MOVES = 96
 
 
 def weight(position: Any) -> int:
