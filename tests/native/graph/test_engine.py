@@ -103,7 +103,8 @@ def test_an_error_deep_in_the_rules_is_the_users_own():
     assert "position 1000" in caught.value.__notes__[0]
 
 
-def test_automatic_choice_compiles_a_large_game_and_not_a_small_one():
+def test_automatic_choice_compiles_a_large_game_and_not_a_small_one(monkeypatch):
+    monkeypatch.setattr("cgt.solvers.policy.Escalation._seconds", lambda _: 0.0)  # Moves decide.
     assert cgt.solve(HandGame(10)).solver == "minimax"
     large = cgt.solve(HandGame(30))
     assert large.solver == "compiled"
