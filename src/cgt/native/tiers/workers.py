@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
-import threading
-import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from typing import Any, Protocol
 
 from cgt.core.budget import Budget
-from cgt.core.errors import CgtError, UnsupportedError, quote
 from cgt.native.encoding.errors import Trapped
+from cgt.native.runtime.cluster import Cluster
 from cgt.native.runtime.resources import Resources
 from cgt.native.runtime.threads import Threads
 from cgt.native.tiers import files
@@ -20,9 +16,6 @@ from cgt.native.tiers.errors import LowersTier
 from cgt.native.tiers.steps import Result
 
 Calls = list[tuple[Any, ...]]
-
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.001, 0.1
-_RAISED_BY_STEPS = (CgtError, LowersTier, MemoryError, Trapped)
 
 
 class Workers(Protocol):
@@ -81,91 +74,31 @@ def _part(result: Result, name: object) -> Any:
 
 
 class _Cluster:
-    """Dask knows how each part was made, and so makes again whatever a lost worker held.
-
-    It is the scheduler that knows, so losing that ends the solve. Dask may then raise almost
-    anything, or wait for ever.
-    """
+    """The workers of a Dask client. A handle is a future."""
 
     shard_size = 1 << 22
 
     def __init__(self, resources: Resources, budget: Budget) -> None:
-        self._client, self._workdir, self._budget = resources.client, resources.workdir, budget
-        self._restarts = self._client.generation
-        if trouble := self._trouble():
-            raise UnsupportedError(self._advice(trouble))
+        self._workdir = resources.workdir
+        self._cluster = Cluster(resources.client, budget, self._advice, (LowersTier, Trapped))
 
     @property
     def count(self) -> int:
-        return max(1, sum(self._ask(self._client.nthreads).values()))
+        return self._cluster.threads
 
     def run(self, step: Callable[..., Result], calls: Calls) -> list[tuple[Any, Any]]:
-        results = [self._submit(step, *arguments) for arguments in calls]
+        results = [self._cluster.submit(step, *arguments) for arguments in calls]
         summaries = self.fetch(_summary, [(result,) for result in results])
         return list(zip(summaries, results, strict=True))
 
     def part(self, result: Any, name: object) -> Any:
-        return self._submit(_part, result, name)
+        return self._cluster.submit(_part, result, name)
 
     def fetch(self, function: Callable[..., Any], calls: Calls) -> list[Any]:
-        futures = [self._submit(function, *arguments) for arguments in calls]
-        # Gathering at once would hold on to the tasks, and keep them running after a Ctrl-C.
-        for future in futures:
-            pause = _SHORTEST_PAUSE
-            while not future.done():
-                self._poll()
-                time.sleep(pause)
-                pause = min(1.25 * pause, _LONGEST_PAUSE)
-            if future.status in ("error", "cancelled"):
-                self._ask(future.result)
-        return list(self._ask(self._client.gather, futures)) if futures else []
+        return self._cluster.gather([self._cluster.submit(function, *one) for one in calls])
 
     def store(self, calls: Calls) -> list[files.Stored]:
         return self.fetch(files.store, calls)
-
-    def _submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        with self._explaining():
-            return self._client.submit(function, *arguments, pure=False)
-
-    def _ask(self, request: Callable[..., Any], *arguments: Any) -> Any:
-        """Make a request that waits for the scheduler, on a thread that can be left behind."""
-        reply: Future[Any] = Future()
-
-        def ask() -> None:
-            try:
-                reply.set_result(request(*arguments))
-            except BaseException as error:
-                reply.set_exception(error)
-
-        self._poll()
-        threading.Thread(target=ask, name="cgt", daemon=True).start()
-        while not wait([reply], _LONGEST_PAUSE).done:
-            self._poll()
-        with self._explaining():
-            return reply.result()
-
-    def _poll(self) -> None:
-        self._budget._poll()
-        if trouble := self._trouble():
-            raise CgtError(self._advice(trouble))
-
-    def _trouble(self) -> str | None:
-        client, connection = self._client, self._client.scheduler_comm
-        if client.status in ("closing", "closed"):
-            return "the Dask client is closed"
-        if client.status != "running" or connection is None or connection.closed():
-            return "the Dask client has lost its scheduler"
-        return "the Dask scheduler was restarted" if client.generation != self._restarts else None
-
-    @contextlib.contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except _RAISED_BY_STEPS:
-            raise
-        except (Exception, asyncio.CancelledError) as error:
-            trouble = self._trouble() or f"Dask gave up a task, with {quote(error)}"
-            raise CgtError(self._advice(trouble)) from error
 
     def _advice(self, trouble: str) -> str:
         if self._workdir is None:
