@@ -59,13 +59,24 @@ class Listing:
 
     def expand_all(self) -> None:
         """List the whole game, breadth first."""
-        self._expand_each(enumerate(self.positions))
+        self._expand_everything()
         self._targets.clear()  # Nothing is left to number, and this is much of the memory.
         self._budget.check(len(self.positions))
 
     def expand(self, number: int) -> None:
         """List the moves of one position, which must not have been expanded before."""
         self._expand_each([(number, self.positions[number])])
+
+    def add(self, position: Any) -> Any:
+        """Number a position that has not been met, and return what a move to it needs."""
+        self.links.append([])
+        target = self.links[-1] if self._reverse else 2 * len(self.positions)
+        self._targets[position] = target
+        self.positions.append(position)
+        return target
+
+    def _expand_everything(self) -> None:
+        self._expand_each(enumerate(self.positions))
 
     def _expand_each(self, queue: Iterable[tuple[int, Any]]) -> None:
         # This loop is most of an interpreted solve, so whatever it uses is a local variable.

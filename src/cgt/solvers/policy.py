@@ -31,12 +31,18 @@ _MOVES_PER_SECOND = 600_000
 _SECONDS_BEFORE_WARNING = 2.0
 # One call may run several searches. They share its budget, and so give one warning between them.
 _WARNED: weakref.WeakSet[Budget] = weakref.WeakSet()
+_LISTING: weakref.WeakSet[Budget] = weakref.WeakSet()
 _DISAGREEMENTS: weakref.WeakKeyDictionary[Budget, int] = weakref.WeakKeyDictionary()
 
 
 def disagreements(budget: Budget) -> int:
     """Count the times that machine code was found wrong, which puts earlier answers in doubt."""
     return _DISAGREEMENTS.get(budget, 0)
+
+
+def note_listing(budget: Budget) -> None:
+    """Record that a call lists its game, which is work that several processes could share."""
+    _LISTING.add(budget)
 
 
 def check_solver(solver: object) -> None:
@@ -177,14 +183,20 @@ class Escalation:
     def _warn_if_slow(self, seconds: float) -> None:
         if seconds >= _SECONDS_BEFORE_WARNING and self._budget not in _WARNED:
             _WARNED.add(self._budget)
-            log.warning("%s", _advice(self.refusal or ""))
+            log.warning("%s", _advice(self.refusal or "", self._budget in _LISTING))
 
 
-def _advice(refusal: str) -> str:
+def _advice(refusal: str, is_listing: bool) -> str:
     slow = "this search is running in the interpreter, many times slower than machine code"
     if ", line " not in refusal:  # The cause is not in the rules, and the refusal says what to do.
         return f"{slow}: {refusal}"
-    return (
+    advice = (
         f"{slow}, because the rules do not compile: {refusal}. Use in its place something "
         'that is listed on the manual\'s page "What compiles".'
     )
+    if is_listing:
+        advice += (
+            " Or keep the rules, and list the game on N cores: give cgt.solve the argument "
+            "solver=cgt.solvers.Minimax(processes=N), or the command 'cgt solve' --processes N."
+        )
+    return advice

@@ -133,6 +133,21 @@ def test_saving_and_loading(output, error):
     )
 
 
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ("--processes 0", "1 or more"),
+        ("--processes 2 --solver compiled", "--processes is for the minimax solver"),
+        ("--processes 2 --load t.cgt", "--processes is for the minimax solver"),
+        ("--processes 2 --threads 2", "--threads is for the compiled solver"),
+        ("--processes 2 --scheduler 127.0.0.1:0", "not both"),
+        ("--solver grundy --scheduler 127.0.0.1:0", "for the compiled or minimax solver"),
+    ],
+)
+def test_options_that_do_not_go_together(error, options, complaint):
+    assert complaint in error("solve", "nim", "3", *options.split())
+
+
 def test_a_game_for_points(output):
     assert "+2 for the player to move" in output("solve", "DotsAndBoxes(2, 2)")
 

@@ -22,12 +22,20 @@ from cgt.core.rules import MISSING, Rules, rules_of
 from cgt.core.solution import Solution
 from cgt.solvers.compiled import Compiled
 from cgt.solvers.questions import solve
+from cgt.solvers.retrograde.minimax import Minimax
 from cgt.solvers.saved import save
 from cgt.solvers.scoring.draws import points_decide
 from cgt.solvers.scoring.margins import Margin, margin
 
 SUMMARY = "say who wins a position of any game, and by which moves"
 _SECONDS_TO_CONNECT = 10
+# The solvers that take each of these options.
+_SOLVERS_OF = {
+    "threads": [Compiled.name],
+    "workdir": [Compiled.name],
+    "processes": [Minimax.name],
+    "scheduler": [Compiled.name, Minimax.name],
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,18 +56,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="compile, keep finished tiers here, and resume from them",
     )
-    add("--scheduler", metavar="ADDRESS", help="compile, and run on this Dask scheduler's workers")
+    add("--processes", type=threads, metavar="N", help="interpret the rules, in N processes")
+    add(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="run on this Dask scheduler's workers: compiled, unless with --solver minimax",
+    )
 
 
 @contextlib.contextmanager
 def _solver(options: argparse.Namespace) -> Iterator[Any]:
-    if not (options.threads or options.workdir or options.scheduler):
+    given = [flag for flag in _SOLVERS_OF if getattr(options, flag)]
+    if not given:
         yield options.solver
-    elif options.load or options.solver not in (None, Compiled.name):
-        raise UnsupportedError("--threads, --workdir and --scheduler are for the compiled solver")
-    else:
-        with _connect(options.scheduler) as client:
+        return
+    name = options.solver or (Minimax.name if options.processes else Compiled.name)
+    _check_flags(given, None if options.load else name)
+    with _connect(options.scheduler) as client:
+        if name == Minimax.name:
+            yield Minimax(processes=options.processes, client=client)
+        else:
             yield Compiled(threads=options.threads, workdir=options.workdir, client=client)
+
+
+def _check_flags(given: list[str], solver: str | None) -> None:
+    if "processes" in given and "scheduler" in given:
+        raise UnsupportedError("give --processes or --scheduler, and not both")
+    for flag in given:
+        if solver not in _SOLVERS_OF[flag]:
+            raise UnsupportedError(f"--{flag} is for the {' or '.join(_SOLVERS_OF[flag])} solver")
 
 
 def _connect(address: str | None) -> Any:

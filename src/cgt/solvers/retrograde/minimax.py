@@ -2,31 +2,46 @@
 
 from __future__ import annotations
 
+import functools
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from cgt.core.budget import Budget
+from cgt.core.added_fields import ADDED, HasAddedFields
+from cgt.core.budget import Budget, current_budget
+from cgt.core.errors import UnsupportedError, quote
 from cgt.core.game import Game
+from cgt.core.integers import optional_integer
+from cgt.core.limits import check_count
 from cgt.core.outcome import BY_CODE, DRAWN, LOST, WON, Outcome, unpack_verdict
 from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
 from cgt.core.sums import Sum
 from cgt.solvers.listing import Listing
+from cgt.solvers.policy import note_listing
 from cgt.solvers.retrograde.tabulated import Tabulated
 
 if TYPE_CHECKING:
+    from cgt.solvers.retrograde.workers import Workers
     from cgt.storage.contents import Contents
 
 
-@attrs.frozen
-class Minimax:
+def check_client(_: object, field: object, client: object) -> None:
+    if not (client is None or hasattr(client, "nthreads")):
+        raise TypeError(f"client must be a dask.distributed.Client, not {quote(client)}")
+
+
+@attrs.frozen(kw_only=True)
+class Minimax(HasAddedFields):
     """Solves any finite game, with cycles, ties and extra turns, by retrograde analysis.
 
     It lists every reachable position and works back from the endings; what that never decides is
     drawn. A :class:`cgt.Sum` is searched as one position.
+
+    The rules need not compile. Given ``processes`` or ``client``, it has
+    :doc:`other processes <processes>` make the moves, and the answers are the same.
 
     >>> cgt.solve(cgt.games.HandGame(6), solver="minimax").distance
     29
@@ -34,15 +49,50 @@ class Minimax:
 
     name = "minimax"
 
+    processes: int | None = attrs.field(
+        default=None, converter=optional_integer, validator=check_count, metadata=ADDED
+    )
+    """How many processes of this machine make the moves. By default, or with 1, none is started.
+    More need the ``processes`` extra."""
+    client: Any = attrs.field(default=None, validator=check_client, metadata=ADDED)
+    """A ``dask.distributed.Client``, whose workers make the moves."""
+
+    def __attrs_post_init__(self) -> None:
+        if self.processes is not None and self.client is not None:
+            raise ValueError("give processes or client, and not both")
+
     def refusal(self, game: Game[Any, Any], position: Any, /) -> str | None:
-        """Return ``None``: it takes every game."""
+        """Say why the game cannot be sent to other processes, if it is to be. Any other will do."""
+        if not self._spreads:
+            return None
+        from cgt.solvers.retrograde.parcel import Parcel
+
+        try:
+            self._workers(current_budget()).check()
+            Parcel.pack(rules_of(game), position)
+        except UnsupportedError as error:
+            return str(error)
         return None
 
     def solve(self, game: Game[Any, Any], position: Any, budget: Budget, /) -> Solution[Any, Any]:
         """Return the solution."""
-        analysis = Tabulated(rules_of(game), budget, DictTable)
+        table = functools.partial(_SpreadTable, workers=self._workers)
+        analysis = Tabulated(rules_of(game), budget, table if self._spreads else DictTable)
         with budget:
             return Solution(lambda _: analysis, position)
+
+    @property
+    def _spreads(self) -> bool:
+        return self.client is not None or (self.processes or 1) > 1
+
+    def _workers(self, budget: Budget) -> Workers:
+        if self.processes is None:
+            from cgt.solvers.retrograde.dask_workers import DaskWorkers
+
+            return DaskWorkers(self.client, budget)
+        from cgt.solvers.retrograde.local_workers import LocalWorkers
+
+        return LocalWorkers(self.processes, budget)
 
 
 class SumFound(Exception):
@@ -84,6 +134,7 @@ class DictTable:
         return {outcome: codes.count(BY_CODE.index(outcome)) for outcome in Outcome}
 
     def _explore(self, root: Any) -> Listing:
+        note_listing(self._budget)
         expand = self._rules.expand
 
         def expand_unless_sum(position: Any) -> Any:
@@ -131,3 +182,19 @@ class DictTable:
                         verdicts[parent] = one_ply_more + (WON if wins else LOST)
                         queue.append(parent)
         return verdicts
+
+
+class _SpreadTable(DictTable):
+    """The same table, with the moves of each search made by workers of its own."""
+
+    def __init__(self, rules: Rules, budget: Budget, workers: Callable[[Budget], Workers]) -> None:
+        super().__init__(rules, budget)
+        self._workers = workers
+
+    def _explore(self, root: Any) -> Listing:
+        from cgt.solvers.retrograde.spread import SpreadListing
+
+        workers = self._workers(self._budget)
+        graph = SpreadListing(self._rules, self._budget, root, workers, self._verdicts)
+        graph.expand_all()
+        return graph
