@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import sys
+from itertools import chain
 from numbers import Integral
 from typing import Any, SupportsIndex
 
@@ -38,6 +39,16 @@ def plain_position(position: Any) -> Any:
     if type(position) is tuple and all(type(item) is int for item in position):
         return position
     return run(_rebuilt(position, {})) if type(position) in _CONTAINERS else _item(position)
+
+
+def are_plain(positions: list[Any]) -> bool:
+    """Tell, quickly, whether :func:`plain_position` is sure to leave all of these as they are."""
+    if "numpy" not in sys.modules:
+        return True
+    kinds = set(map(type, positions))
+    if kinds == {tuple}:
+        kinds = set(map(type, chain.from_iterable(positions)))
+    return kinds <= {int, str}
 
 
 def _item(item: Any) -> Any:

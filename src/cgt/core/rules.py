@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import copy
 import enum
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from cgt.core.errors import CgtError, CycleError, LimitError, PositionError, RulesError, quote
@@ -129,6 +130,19 @@ class Rules:
         # A wrapper such as `no_repeats` turns the user's plain position into one of its own.
         enter = getattr(self.game, "_cgt_enter", None)
         return position if enter is None else enter(position)
+
+    def admit_all(
+        self, positions: list[Any], metered: Callable[[list[Any]], Iterable[Any]]
+    ) -> list[Any]:
+        """Do what :meth:`admit` does for many plain positions, but with rougher errors."""
+        kinds = set(map(type, positions))
+        if Sum in kinds or Missing in kinds or hasattr(self.game, "_cgt_enter"):
+            return list(map(self.admit, metered(positions)))
+        if kinds != {int}:
+            deque(map(hash, metered(positions)), maxlen=0)
+        if check := find_hook(self.game, "check_position"):
+            deque(map(check, metered(positions)), maxlen=0)
+        return positions
 
     def ended(self, position: Any) -> Outcome | None:
         """Return what ``result`` makes of a position."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 from cgt.core.budget import Budget
@@ -12,6 +12,7 @@ from cgt.core.integers import plain_position
 from cgt.core.partizan import is_partizan, rules_of_either
 from cgt.core.rules import MISSING
 from cgt.core.solution import Solution
+from cgt.explore.whole_columns import WholeColumns
 from cgt.solvers.closed_form import Choice, automatic_choice
 from cgt.solvers.compiled import Compiled
 from cgt.solvers.grundy.adaptive import AdaptiveValues
@@ -26,6 +27,7 @@ _OF_MOVES = ("best_move", "winning_moves")
 _OF_SOLUTIONS = ("outcome", "distance", *_OF_MOVES)
 _OF_VALUES = ("value", "temperature", "mean", "outcome_class")
 COLUMNS = (*_OF_SOLUTIONS, "grundy", "margin", *_OF_VALUES)
+_MANY_ROWS = 4096
 
 
 class Columns:
@@ -52,9 +54,9 @@ class Columns:
         self._wanted.add(column)
         return lambda position: answer(self._rules.admit(position))
 
-    def solve_all(self, rows: list[Any]) -> None:
+    def solve_all(self, names: Iterable[str], rows: list[Any]) -> None:
         """Do for many rows at once whatever work is the cheaper for it, before they are read."""
-        wanted, admit = self._wanted, self._rules.admit
+        wanted, admit = self._wanted.intersection(names), self._rules.admit
         if "grundy" in wanted:
             self._grundy.solve_all(map(admit, rows))
         if wanted.intersection(_OF_VALUES):
@@ -65,6 +67,13 @@ class Columns:
             analysis = self._choice.analyse(admit(rows[0]))
             if analysis.name == Compiled.name:
                 self._choice.solve_all(m for row in rows for m in analysis.legal_moves(admit(row)))
+
+    def whole(self, rows: list[Any]) -> dict[str, list[Any]]:
+        """Return the columns that are better made at once than cell by cell."""
+        if len(rows) < _MANY_ROWS or is_partizan(self._game) or self._rules.has_points:
+            return {}
+        solvers = (lambda: self._grundy), (lambda: self._choice)
+        return WholeColumns(self._rules, self._budget, rows, self._wanted, *solvers).make()
 
     def _answer(self, column: str) -> Getter:
         if column == "grundy":
@@ -113,8 +122,11 @@ class RulesetColumns:
     def default(self) -> str:
         return "value"
 
-    def solve_all(self, rows: list[Any]) -> None:
+    def solve_all(self, names: Iterable[str], rows: list[Any]) -> None:
         """Do nothing: each row is a game of its own."""
+
+    def whole(self, rows: list[Any]) -> dict[str, list[Any]]:
+        return {}
 
     def getter(self, column: Column) -> Getter:
         if callable(column):

@@ -5,10 +5,10 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Iterable
 from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from cgt.core.budget import Budget
-from cgt.core.integers import plain_position
+from cgt.core.integers import are_plain, plain_position
 from cgt.core.limits import Limits
 from cgt.core.progress import ProgressOption
 from cgt.explore.columns import Column, Columns, Getter, RulesetColumns, columns_of
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _BATCHES = 64
+_Answers: TypeAlias = dict[str, list[Any]]
 
 
 def table(
@@ -57,16 +58,22 @@ def table(
         cells = columns_of(game, budget)
         named = _named(columns or cells.default())
         getters = {name: cells.getter(one) for name, one in named}
-        rows: list[Any] = []
-        rows += map(plain_position, compress(positions, budget._ticks(rows.__len__)))
+        rows = _listed(positions, budget)
         if executor is None:
             answers = _fill(cells, getters, rows, budget)
         else:
-            answers = _spread(
-                executor, functools.partial(_batch, game, named, limits), rows, budget
-            )
+            batch = functools.partial(_batch, game, named, limits)
+            answers = _spread(executor, batch, list(getters), rows, budget)
         budget.check(len(rows))
-    return Table(cells.show, rows, {name: [row[name] for row in answers] for name in getters})
+    return Table(cells.show, rows, answers)
+
+
+def _listed(positions: Iterable[Any], budget: Budget) -> list[Any]:
+    rows: list[Any] = []
+    rows += compress(positions, budget._ticks(rows.__len__))
+    if are_plain(rows):
+        return rows
+    return list(map(plain_position, compress(rows, budget._ticks(rows.__len__))))
 
 
 def _named(columns: Column | Iterable[Column]) -> list[tuple[str, Column]]:
@@ -79,39 +86,53 @@ def _named(columns: Column | Iterable[Column]) -> list[tuple[str, Column]]:
 
 def _fill(
     cells: Columns | RulesetColumns, getters: dict[str, Getter], rows: list[Any], budget: Budget
-) -> list[dict[str, Any]]:
+) -> _Answers:
     while True:
         doubts = disagreements(budget)
-        # The last position usually reaches the others, and one large search beats many small ones.
-        order = look_ahead(rows[-1:] + rows[:-1], cells.solve_all)
-        answers = [
-            {name: getter(row) for name, getter in getters.items()}
-            for row in compress(order, budget._ticks(rows.__len__))
-        ]
+        answers = cells.whole(rows)
+        if rest := {name: getter for name, getter in getters.items() if name not in answers}:
+            answers |= _cell_by_cell(cells, rest, rows, budget)
         if disagreements(budget) == doubts:  # Otherwise the earlier rows may be wrong.
-            return answers[1:] + answers[:1]
+            return {name: answers[name] for name in getters}
+
+
+def _cell_by_cell(
+    cells: Columns | RulesetColumns, getters: dict[str, Getter], rows: list[Any], budget: Budget
+) -> _Answers:
+    # The last position usually reaches the others, and one large search beats many small ones.
+    order = look_ahead(rows[-1:] + rows[:-1], functools.partial(cells.solve_all, getters))
+    coming, width = compress(order, budget._ticks(rows.__len__)), len(getters)
+    found = [getter(row) for row in coming for getter in getters.values()]
+    found = found[width:] + found[:width]
+    return {name: found[index::width] for index, name in enumerate(getters)}
 
 
 def _batch(
     game: Any, named: list[tuple[str, Column]], limits: Limits | None, rows: list[Any]
-) -> list[dict[str, Any]]:
+) -> _Answers:
     with Budget(limits) as budget:
         cells = columns_of(game, budget)
         return _fill(cells, {name: cells.getter(one) for name, one in named}, rows, budget)
 
 
 def _spread(
-    executor: Executor, batch: Callable[[list[Any]], list[Any]], rows: list[Any], budget: Budget
-) -> list[dict[str, Any]]:
+    executor: Executor,
+    batch: Callable[[list[Any]], _Answers],
+    names: list[str],
+    rows: list[Any],
+    budget: Budget,
+) -> _Answers:
     from concurrent.futures import wait
 
-    step, answers = 1 + (len(rows) - 1) // _BATCHES or 1, list[dict[str, Any]]()
+    step = 1 + (len(rows) - 1) // _BATCHES or 1
+    answers: _Answers = {name: [] for name in names}
     futures = [executor.submit(batch, rows[i : i + step]) for i in range(0, len(rows), step)]
     try:
-        for future in futures:
+        for done, future in enumerate(futures):
             while not wait([future], 0.05).done:
-                budget.check(len(answers))
-            answers += future.result()
+                budget.check(done * step)
+            for name, cells in future.result().items():
+                answers[name] += cells
     finally:
         for future in futures:
             future.cancel()

@@ -19,6 +19,7 @@ from cgt.core.sums import Sum, parts_of
 from cgt.solvers.grundy.depth_first import GrundyValues
 from cgt.solvers.policy import log
 from cgt.solvers.retrograde.escalating import OutcomeOnlyAnalysis
+from cgt.solvers.retrograde.tabulated import Tabulated
 from cgt.solvers.selection import Search
 
 
@@ -71,6 +72,9 @@ class Choice(Protocol):
     def solve_all(self, positions: Iterable[Any]) -> None:
         """Solve many positions together, where that is quicker than asking for each in turn."""
 
+    def listing(self) -> Tabulated:
+        """Return the table that the search keeps of whole positions."""
+
 
 def automatic_choice(
     rules: Rules, budget: Budget, formula: Formula[Any, Any] | None, *, prunes: bool = False
@@ -104,6 +108,9 @@ class _FormulaAnalysis(OutcomeOnlyAnalysis):
         """Search together for those of many positions that the formula leaves out."""
         if self._has_gaps:
             self._search.solve_all(one for one in positions if self.known_outcome(one) is None)
+
+    def listing(self) -> Tabulated:
+        return self._search.listing()
 
     def outcome(self, position: Any) -> Outcome:
         return self.known_outcome(position) or self._search.analyse(position).outcome(position)

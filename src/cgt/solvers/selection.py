@@ -86,6 +86,10 @@ class Search:
         elif not self._cyclic:
             self._values.solve_all(positions)
 
+    def listing(self) -> Tabulated:
+        """Return the table of whole positions. In normal play it raises ``SumFound`` at a sum."""
+        return self._whole if self._rules.misere else self._unsplit
+
     @functools.cached_property
     def _loopy(self) -> LoopyAnalysis:
         log.debug("using loopy-grundy: a part has a cycle")

@@ -16,6 +16,8 @@ def check_parameter(value: object, name: str, least: int) -> None:
 
 
 def check_number(position: object, name: str) -> None:
+    if type(position) is int and position >= 0:
+        return
     fault = _fault(position, 0, None)
     if fault:
         raise PositionError(f"a {name} must be {fault}, not {quote(position)}")
@@ -33,6 +35,8 @@ def check_numbers(
         count = "" if length is None else f"{length} "
         raise PositionError(f"a position must be a tuple of {count}{name}s, not {quote(position)}")
     for number in position:
+        if type(number) is int and number >= least and most is None:
+            continue
         fault = _fault(number, least, most)
         if fault:
             raise PositionError(

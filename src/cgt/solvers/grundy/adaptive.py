@@ -110,14 +110,24 @@ class AdaptiveValues(GrundyValues):
         """Value many positions as one question, for :meth:`of`. Machine code takes them at once."""
         if not (self._values or self._from_machine):  # So far the formula has given every value.
             return
-        found, looked_in = {one: self._look_up(one) for one in positions}, self._from_machine
-        values = iter(self._search_all([key for _, unknown in found.values() for key in unknown]))
-        if looked_in is self._from_machine:
-            self._ahead = {}
-            for position, (total, unknown) in found.items():
+        listed = list(positions)
+        self._ahead = dict(zip(listed, self.of_all(listed), strict=True))
+
+    def of_all(self, positions: list[Any]) -> list[int]:
+        """Return the values of many positions, which count as one question."""
+        looked_in = self._from_machine
+        is_plain = self.formula is None and self._rules.canonical is None
+        if is_plain and Sum not in set(map(type, positions)):
+            totals = self._search_all(positions)
+        else:
+            found = list(map(self._look_up, positions))
+            values = iter(self._search_all([key for _, unknown in found for key in unknown]))
+            totals = []
+            for total, unknown in found:
                 for _ in unknown:
                     total ^= next(values)
-                self._ahead[position] = total
+                totals.append(total)
+        return totals if looked_in is self._from_machine else self.of_all(positions)
 
     def prepare(self, position: Any) -> None:
         """Translate the rules for positions like this one, or raise ``UnsupportedError``."""

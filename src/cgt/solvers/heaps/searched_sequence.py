@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from array import array
+
 from cgt.core.budget import Budget
 from cgt.core.period import Period
 from cgt.core.rules import Rules
 from cgt.solvers.grundy.adaptive import AdaptiveValues
 from cgt.solvers.heaps.sequence import HeapSequence
+
+_LARGEST_BATCH = 1 << 12
 
 
 class SearchedSequence(HeapSequence):
@@ -21,8 +25,10 @@ class SearchedSequence(HeapSequence):
         self._values = AdaptiveValues(rules, budget, rules.formula())
 
     def advance(self, stop: int, budget: Budget) -> None:
-        self.values[self.size] = self._values.of(self._admit(self.size))
-        self.size += 1
+        stop = min(stop, self.size + 1 + min(self.size // 64, _LARGEST_BATCH))
+        heaps = list(map(self._admit, range(self.size, stop)))
+        self.values[self.size : stop] = array(self.values.typecode, self._values.of_all(heaps))
+        self.size = stop
 
     def period(self, budget: Budget) -> Period:
         return self.known_period or super().period(budget)

@@ -82,8 +82,11 @@ class Tabulated(Analysis):
 
     def solve_all(self, positions: Iterable[Any]) -> None:
         """Solve many positions together, which is quicker than one by one in machine code."""
+        self.verdicts(positions)
+
+    def verdicts(self, positions: Iterable[Any]) -> list[Verdict]:
         self._is_empty = False
-        self._table.verdicts([self._key(position) for position in positions])
+        return self._table.verdicts([self._key(position) for position in positions])
 
     def contents(self, position: Any, budget: Budget) -> Contents:
         with self.budget:
