@@ -38,7 +38,7 @@ def place_alphabets(constants: Constants, shapes: Sequence[Shape]) -> list[Objec
         listed, lookup = constants.sequence(w.LIST, letters), constants.table(w.SET, letters)
         fields += [_start(constants, listed), lookup, alphabet.is_blurred, alphabet.bits]
         fields += _cache(constants, letters)
-        types.append(t.union(map(constants.type_of, letters)) if letters else t.ANY)
+        types.append(t.union(map(constants.type_of, letters)).of_any_length() if letters else t.ANY)
     constants.words[w.ALPHABETS] = _start(constants, constants.sequence(w.LIST, fields))
     return types
 

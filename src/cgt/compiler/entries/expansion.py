@@ -8,17 +8,18 @@ from typing import Any, Protocol
 from cgt.compiler.codec.codec import Codec
 from cgt.compiler.codec.lowering import Coder
 from cgt.compiler.codec.shapes import Shape
+from cgt.compiler.entries.move_list import each_made
 from cgt.compiler.entries.program import Compilation, Program, place_of_hook, reset_heap
 from cgt.compiler.ir.builder import Word
 from cgt.compiler.ir.traps import Stop
 from cgt.compiler.library import attributes
 from cgt.compiler.library.iteration import iterate, unpack
-from cgt.compiler.runtime import objects, tables
+from cgt.compiler.runtime import tables
 from cgt.compiler.runtime import words as w
 from cgt.compiler.state import types as t
-from cgt.compiler.state.boxing import integer, lay_out, rebuild, register_types, type_of
+from cgt.compiler.state.boxing import integer
 from cgt.compiler.state.context import Context
-from cgt.compiler.state.flow import Join, choose, leave_unless, loop
+from cgt.compiler.state.flow import choose
 from cgt.compiler.state.values import Static, Value
 
 PLAYING = -1
@@ -38,7 +39,6 @@ _PARAMETERS = (
     "ptr noalias %finished",  # Out: how many positions were expanded before any trap.
     "ptr noalias %fuel_left",
 )
-_FIRST_MOVES = 64
 _BY_ORDER = "the result depends on the order of a set, which is not fixed; use sorted() or min()"
 
 
@@ -163,21 +163,17 @@ class _Expansion:
         return cx.within(name, cx.call, method, *arguments)
 
     def _successors(self, batch: _Batch, position: Value) -> None:
-        """List the moves, and then finish each: so ``canonical`` and the codec are written once."""
         cx, doubt = batch.cx, tables.CHOICE * self._question.ordered
-        moves = _MoveList(cx)
-
-        def add(move: Value) -> None:
-            cx.disturb(0, doubt)
-            moves.add(move)
 
         def emit(row: Value) -> None:
             key, note = unpack(cx, row, 2)
             cx.disturb(0, doubt)
             batch.emit(key, _word(cx, note))
 
-        Join(cx).after(lambda: iterate(cx, self._ask(cx, "moves", position), add))
-        moves.each(lambda move: iterate(cx, self._ask(cx, "rows", position, move), emit))
+        def finish(move: Value) -> None:
+            iterate(cx, self._ask(cx, "rows", position, move), emit)
+
+        each_made(cx, lambda add: iterate(cx, self._ask(cx, "moves", position), add), finish, doubt)
 
     def _digest(self, batch: _Batch, first: Word) -> Word:
         """Return a hash of a position's successors: of their order too, if that matters."""
@@ -234,51 +230,3 @@ def _in_every_order(cx: Context, run: Callable[[], None], result: Callable[[], W
     ir.store_cell(w.TRIALS, 0)
     ir.jump(done)
     ir.block = done
-
-
-class _MoveList:
-    """The moves of one position, unboxed, in a stretch of the heap that grows."""
-
-    def __init__(self, cx: Context) -> None:
-        self._cx, ir = cx, cx.ir
-        self._kind = cx.assumptions.types.get("move", t.NOTHING)
-        self._registers = register_types(cx, self._kind)
-        self._size = max(1, sum(int(kind[1:]) // 64 for kind in self._registers))
-        self._start = ir.slot(cx.run(objects.allocate, _FIRST_MOVES * self._size))
-        self._used, self._room = ir.slot(0), ir.slot(_FIRST_MOVES * self._size)
-
-    def add(self, move: Value) -> None:
-        cx, ir = self._cx, self._cx.ir
-        kind = t.unify(cx.assumptions.types.get("move", t.NOTHING), type_of(cx, move))
-        if kind != self._kind:
-            cx.assumptions.types["move"], cx.assumptions.changed = kind, True
-            return
-        words, used = lay_out(cx, move, kind), ir.load(self._used)
-        with ir.when(ir.compare("eq", used, ir.load(self._room)), rare=True):
-            ir.store(
-                self._start, cx.run(objects.doubled, ir.load(self._start), used, catchable=False)
-            )
-            ir.store(self._room, ir.op("shl", used, 1))
-        place = ir.op("add", ir.load(self._start), used)
-        for register, word in zip(self._registers, words, strict=True):
-            ir.write("items", place, word, register)
-            place = ir.op("add", place, int(register[1:]) // 64)
-        ir.store(self._used, ir.op("add", used, self._size))
-
-    def each(self, body: Callable[[Value], None]) -> None:
-        cx, ir = self._cx, self._cx.ir
-        kind = cx.assumptions.types.get("move", t.NOTHING)
-        if kind == t.NOTHING:
-            return
-        offset = ir.slot(0)
-
-        def turn(done: Join) -> None:
-            leave_unless(cx, ir.compare("slt", used := ir.load(offset), ir.load(self._used)), done)
-            ir.store(offset, ir.op("add", used, self._size))
-            place, words = ir.op("add", ir.load(self._start), used), []
-            for register in register_types(cx, kind):
-                words.append(ir.read("items", place, register))
-                place = ir.op("add", place, int(register[1:]) // 64)
-            body(rebuild(cx, kind, iter(words)))
-
-        loop(cx, turn)

@@ -21,7 +21,8 @@ from cgt.compiler.ir.traps import PLACE_SHIFT, Failure, TooLong, TooNarrow, Trap
 from cgt.compiler.runtime import tables
 from cgt.compiler.runtime import words as w
 from cgt.compiler.runtime.lowering import library_for
-from cgt.compiler.state.assumptions import Assumptions
+from cgt.compiler.state import scalar_lists
+from cgt.compiler.state.assumptions import EVERY_LIST, FRUGAL, RESHAPED, Assumptions
 from cgt.compiler.state.constants import Constants
 from cgt.compiler.state.context import Context, Unit
 from cgt.compiler.state.types import ObjectType
@@ -163,18 +164,10 @@ class Compilation:
         assumptions, effort = Assumptions(), self._efforts[0]
         constants = Constants(self._world, self._poll)
         for _ in range(_MOST_PASSES):
-            assumptions.changed, census = False, self._world.census()
             module = Module(bits, effort.most_lines)
             settings = self._poll, effort.unrolling, effort.inlines_all
             unit = Unit(module, assumptions, constants, self._sources, *settings)
-            try:
-                self._write(unit, shapes, letters)
-            except (TooLong, TooNarrow):
-                raise
-            except UnsupportedError:
-                if not assumptions.changed and census == self._world.census():
-                    raise
-            if not assumptions.changed and census == self._world.census():
+            if self._stands(unit, shapes, letters):
                 library = library_for(module, unit.routines)
                 places = [self._place, *module.places]
                 texts = module.text(), *library
@@ -183,6 +176,30 @@ class Compilation:
                 )
                 return _Code(program, constants)
         raise UnsupportedError(f"{self._place}: the types in the rules keep changing")
+
+    def _stands(self, unit: Unit, shapes: Sequence[Shape], letters: list[ObjectType]) -> bool:
+        """Make one pass, and tell whether all its guesses were right."""
+        assumptions, census = unit.assumptions, self._world.census()
+        assumptions.changed = False
+
+        def is_settled() -> bool:
+            scalar_lists.withdraw_those_used(unit)
+            return not assumptions.changed and census == self._world.census()
+
+        try:
+            self._write(unit, shapes, letters)
+        except TooNarrow:
+            raise
+        except TooLong:
+            if not unit.is_lavish:
+                raise
+            assumptions.learn(FRUGAL, None)
+        except UnsupportedError:
+            if is_settled() and not unit.lists:
+                raise
+            if is_settled():  # The fault may lie in what was guessed of a list.
+                assumptions.learn(RESHAPED, EVERY_LIST)
+        return is_settled()
 
     def _write(self, unit: Unit, shapes: Sequence[Shape], letters: list[ObjectType]) -> None:
         cx = FunctionTranslator(unit, ENTRY)

@@ -11,10 +11,10 @@ from cgt.compiler.frontend import calls, inlining
 from cgt.compiler.frontend.base import Frontend
 from cgt.compiler.frontend.idioms import idiom
 from cgt.compiler.ir.builder import Word
-from cgt.compiler.library import attributes, iteration, operators, sequences, strings
+from cgt.compiler.library import attributes, iteration, lists, operators, sequences, strings
 from cgt.compiler.library.comparisons import compare, require_hashable, truth
 from cgt.compiler.library.folding import folded
-from cgt.compiler.library.prelude import collecting, folds
+from cgt.compiler.library.prelude import collecting
 from cgt.compiler.library.transients import Keywords, Super, transient
 from cgt.compiler.runtime import tables
 from cgt.compiler.runtime import words as w
@@ -28,7 +28,6 @@ from cgt.core.source import Definition, place_of
 T = TypeVar("T")
 
 _COLLECTORS = {
-    ast.ListComp: folds.listed,
     ast.SetComp: collecting.to_set,
     ast.DictComp: collecting.to_dict,
 }
@@ -188,7 +187,11 @@ def _collection(cx: Frontend, node: ast.expr) -> Value:
             return _dict(cx, keys, values)
         case ast.GeneratorExp():
             return _comprehension(cx, node)
-        case ast.ListComp() | ast.SetComp() | ast.DictComp():
+        case ast.ListComp(_, [first, *others]):
+            source = evaluate_items(cx, first.iter)
+            generator = cx.call(local_function(cx, as_generator(node)), source)
+            return lists.comprehend(cx, generator, None if others or first.ifs else source)
+        case ast.SetComp() | ast.DictComp():
             return cx.call(_COLLECTORS[type(node)], _comprehension(cx, node))
         case ast.JoinedStr(pieces):
             return strings.joined(cx, [evaluate(cx, piece) for piece in pieces])

@@ -78,7 +78,8 @@ def bind(
 
 def inline(cx: Frontend, closure: Closure, bound: dict[str, Value]) -> Value:
     returns = Join(cx)
-    return returns.after(lambda: _run(cx, _frame(cx, closure, returns), bound))
+    with cx.gathering(False):
+        return returns.after(lambda: _run(cx, _frame(cx, closure, returns), bound))
 
 
 def inline_generator(

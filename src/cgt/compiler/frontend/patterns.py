@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from cgt.compiler.frontend.base import Frontend
 from cgt.compiler.frontend.expressions import evaluate, test
-from cgt.compiler.library import attributes, comparisons, iteration, sequences
+from cgt.compiler.library import attributes, comparisons, sequences
 from cgt.compiler.library.dispatch import has_class
 from cgt.compiler.library.transients import transient
 from cgt.compiler.runtime import containers, tables
@@ -108,7 +108,7 @@ def _sequence(
                 cx, subject, Int(index if index < star else index - len(parts))
             )
         ends: list[Value] = [Int(star), Int(cx.ir.op("sub", size, len(parts) - 1 - star)), NONE]
-        return iteration.to_list(cx, sequences.get_slice(cx, subject, ends))
+        return cx.call(list, sequences.get_slice(cx, subject, ends))
 
     return _each(cx, parts, part, failed)
 

@@ -162,7 +162,7 @@ def _unpacked(cx: Frontend, targets: list[ast.expr], value: Value) -> list[Value
     cx.throw_if(is_short, ValueError, "a sequence has the wrong length to unpack")
     rest = sequences.get_slice(cx, items, [Int(star), Int(-after) if after else NONE, NONE])
     fixed = [sequences.get_item(cx, items, Int(i)) for i in (*range(star), *range(-after, 0))]
-    return [*fixed[:star], iteration.to_list(cx, rest), *fixed[star:]]
+    return [*fixed[:star], cx.call(list, rest), *fixed[star:]]
 
 
 def _update(cx: Frontend, node: ast.AugAssign) -> None:

@@ -24,6 +24,8 @@ def _register(ir: Builder, a: Word) -> Word:
 def _checked(name: str, ir: Builder, a: Word, b: Word) -> Word:
     if isinstance(a, int) and isinstance(b, int):
         return ir.op(name, a, b)
+    if name != "mul" and ir.is_narrow(a) and ir.is_narrow(b):
+        return ir.op(f"{name} nsw", ir.wide(a), ir.wide(b))
     kind = ir.wide_type
     pair = f"{{{kind}, i1}}"
     function = f"s{name}.with.overflow.{kind}"

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import operator
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NoReturn, TypeAlias
 
 import attrs
 
-from cgt.compiler.ir.module import ATTRIBUTES, REGIONS, RESULT, Module
+from cgt.compiler.ir.module import ATTRIBUTES, PHANTOM, REGIONS, RESULT, Module
 from cgt.compiler.ir.traps import Failure, Stop, TooLong, TooNarrow, Unreachable
 
 Word: TypeAlias = int | str
@@ -34,6 +35,7 @@ _FOLD: dict[str, Callable[[int, int], int]] = {
     "sgt": operator.gt,
     "sge": operator.ge,
 }
+_PHANTOMS = re.compile(re.escape(PHANTOM) + "[0-9]+")
 _OUT_OF_FUEL = Failure("the moves of one position take too many steps", Stop.OUT_OF_FUEL)
 _LEFT_OUT = Failure("a path that was not translated is taken")
 
@@ -68,6 +70,7 @@ class Builder:
         self.slots: list[str] = []
         self.blocks: list[Block] = []
         self.can_fail = False
+        self._narrow: set[str] = set()
         self._flags: dict[str, str] = {}
         self._exits: dict[tuple[int | None, int | None], Block] = {}
         self._detours: list[Detour] = []
@@ -80,6 +83,8 @@ class Builder:
     def do(self, instruction: str) -> None:
         self.spend(1)
         self.block.lines.append(instruction)
+        if PHANTOM in instruction:
+            self.module.phantoms_used.update(_PHANTOMS.findall(instruction))
 
     def spend(self, lines: int) -> None:
         self.module.lines_left -= lines
@@ -128,7 +133,14 @@ class Builder:
         if name in ("and", "mul") and 0 in (a, b):
             return 0
         kind, a, b = self._common(a, b)
-        return self.value(f"{name} {kind} {a}, {b}", kind)
+        result = self.value(f"{name} {kind} {a}, {b}", kind)
+        if name == "ashr" and isinstance(b, int) and b > 1:
+            self._narrow.add(result)
+        return result
+
+    def is_narrow(self, word: Word) -> bool:
+        """Tell whether a word has two bits to spare, so that no sum of two such can overflow."""
+        return word in self._narrow if isinstance(word, str) else abs(word) < 1 << 61
 
     def compare(self, name: str, a: Word, b: Word) -> Word:
         if isinstance(a, int) and isinstance(b, int) and name in _FOLD:

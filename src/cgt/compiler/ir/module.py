@@ -6,6 +6,8 @@ from cgt.compiler.ir.traps import Failure
 
 RESULT = "{i64, i1}"
 """What a function that can fail returns: a word, and whether it failed."""
+PHANTOM = "%phantom."
+"""How the name of a register begins if it is never defined. A module that uses one is no good."""
 ATTRIBUTES = 'nounwind "no-builtins"'
 
 REGIONS = {"state": 2, "fields": 3, "items": 4}
@@ -29,6 +31,7 @@ class Module:
         self.declarations: dict[str, None] = {}
         self.failures: dict[int, Failure] = {}
         self.places: dict[str, int] = {}
+        self.phantoms_used: set[str] = set()
 
     def code(self, failure: Failure) -> int:
         self.failures[failure.code] = failure

@@ -14,6 +14,7 @@ from cgt.compiler.library.dispatch import (
     is_iterator,
     special,
 )
+from cgt.compiler.library.indexing import count_of, is_on_heap
 from cgt.compiler.library.iteration import fixed_items
 from cgt.compiler.library.prelude import collecting, folds, integers
 from cgt.compiler.library.transients import ClassOf, Keywords, View, is_set_like, transient
@@ -66,7 +67,11 @@ def length(cx: Context, value: Value, /) -> Value:
             return length(cx, table)
         case Static(obj) if type(obj) in HEADERS or isinstance(obj, enum.EnumType):
             return Int(len(obj))
-    return special(cx, value, "__len__", [], lambda: Int(cx.run(objects.size, box(cx, value))))
+    return special(cx, value, "__len__", [], lambda: Int(_plain_length(cx, value)))
+
+
+def _plain_length(cx: Context, value: Value) -> Word:
+    return count_of(cx, value) if is_on_heap(cx, value) else cx.run(objects.size, box(cx, value))
 
 
 def truth(cx: Context, value: Value) -> Word:

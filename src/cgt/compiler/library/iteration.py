@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import enum
+from collections.abc import Callable, Sequence
 
 from cgt.compiler.ir import arithmetic
 from cgt.compiler.ir.builder import Word
 from cgt.compiler.library.dispatch import has_special, is_iterator, special
+from cgt.compiler.library.indexing import item_at
 from cgt.compiler.library.prelude import folds, generators
 from cgt.compiler.library.transients import Keywords, Stream, View, transient
 from cgt.compiler.runtime import containers, objects, sequences, tables
 from cgt.compiler.runtime import words as w
+from cgt.compiler.state import scalar_lists
 from cgt.compiler.state import types as t
 from cgt.compiler.state.assumptions import ESCAPES, VARIES
 from cgt.compiler.state.boxing import as_object, box, integer, may_be, must_be, object_type
-from cgt.compiler.state.context import Body, Context, Loop
+from cgt.compiler.state.context import Body, Context, Loop, T
 from cgt.compiler.state.flow import Join, choose, leave_unless, loop
-from cgt.compiler.state.scopes import Scope
 from cgt.compiler.state.types import ObjectType, bits
 from cgt.compiler.state.values import (
     EMPTY,
@@ -28,10 +30,12 @@ from cgt.compiler.state.values import (
     Tuple,
     Value,
     boolean,
+    is_constant,
     is_transient,
 )
 
 _LONGEST_UNROLLED = 16
+_UNROLLED_WITHIN = 8
 _ALWAYS_UNROLLED = 4
 _LONGEST_FIXED = 128
 _LISTERS = {
@@ -49,7 +53,10 @@ def fixed_items(cx: Context, value: Value, most: int = _LONGEST_FIXED) -> list[V
         case Range(start, step, int(length)) if length <= most:
             return [_item_of_range(cx, start, step, index) for index in range(length)]
         case Static(obj) if type(obj) in (tuple, list, str) and len(obj) <= most:
-            return None if any(type(item) is float for item in obj) else list(map(cx.lift, obj))
+            is_exact = not any(type(item) in (float, complex) for item in obj)
+            return list(map(cx.lift, obj)) if is_exact else None
+        case Object() if items_now := scalar_lists.contents(cx, value):
+            return [item_at(cx, value, index) for index in range(len(items_now))]
     return None
 
 
@@ -65,7 +72,7 @@ def item_type(cx: Context, value: Value) -> ObjectType | None:
     return object_type(cx, value).item
 
 
-def _plain(cx: Context, iterable: Value) -> Value:
+def plain(cx: Context, iterable: Value) -> Value:
     """Turn what is gone through in its own way into a generator or a collection."""
     match transient(iterable):
         case View(Static(dict() as table), True, True) if type(table) is dict:
@@ -86,7 +93,7 @@ def _plain(cx: Context, iterable: Value) -> Value:
 
 
 def iterate(cx: Context, iterable: Value, body: Body) -> None:
-    iterable = _plain(cx, iterable)
+    iterable = plain(cx, iterable)
     stream = transient(iterable)
     if isinstance(stream, Stream):
         if stream.is_used or any(inner.born > stream.born for inner in cx.loops):
@@ -95,28 +102,74 @@ def iterate(cx: Context, iterable: Value, body: Body) -> None:
         stream.is_used = True
         stream.run(body)
         return
-    is_small_helper = cx.frame.is_library and cx.frame.on_yield is None
-    most = max(min(_LONGEST_UNROLLED, cx.unrolling), _ALWAYS_UNROLLED * is_small_helper)
+    if isinstance(iterable, Object):
+        _go_through(cx, iterable, body)
+        return
+    site = cx.assumptions.site(cx.path, "loop")
+    is_wanted = scalar_lists.wants_unrolled(cx, site)
+    most = _LONGEST_FIXED if is_wanted else _most_unrolled(cx)
     items = fixed_items(cx, iterable, most)
     if items is not None and (len(items) <= most or is_transient(iterable)):
-        _unroll(cx, items, body)
+        _unroll(cx, items, body, _UNROLLED_WITHIN * is_wanted)
     elif isinstance(iterable, Range):
-        _count(cx, iterable, body)
+        _count(cx, iterable, body, _new_loop(cx, iterable, site))
     else:
-        _roll(cx, as_object(cx, iterable), body)
+        _roll(cx, as_object(cx, iterable), body, _new_loop(cx, iterable, site))
 
 
-def _unroll(cx: Context, items: list[Value], body: Body) -> None:
-    allowed = cx.unrolling
-    cx.unrolling = max(1, allowed // max(1, len(items)))
+def _new_loop(cx: Context, iterable: Value, site: int) -> Loop:
+    """Begin a loop, whose unrolling may be asked for once if it goes through a constant."""
+    is_open = is_constant(iterable) and site not in cx.assumptions.unrolled
+    count = known_length(cx, iterable) if is_open else None
+    return Loop(cx.now(), table=(site, count) if count and count <= _LONGEST_FIXED else None)
+
+
+def known_length(cx: Context, value: Value) -> int | None:
+    """Return how many items going through a value gives, if that is known while compiling."""
+    if isinstance(value, Range):
+        return value.length if isinstance(value.length, int) else None
+    if isinstance(value, Static):
+        return len(value.obj) if type(value.obj) in (tuple, list, str) else None
+    if has_special(cx, value, "__iter__"):
+        return None
+    return len(value.items) if isinstance(value, Tuple) else object_type(cx, value).length
+
+
+def _most_unrolled(cx: Context) -> int:
+    is_small_helper = cx.frame.is_library and cx.frame.on_yield is None
+    most = most_gathered(cx) if cx.is_gathering else min(_LONGEST_UNROLLED, cx.unrolling)
+    return max(most, _ALWAYS_UNROLLED * is_small_helper)
+
+
+def most_gathered(cx: Context) -> int:
+    """Return how long a loop may be unrolled, if that keeps its items in registers."""
+    lavish = min(scalar_lists.LONGEST, scalar_lists.most_copies(cx) // cx.copies)
+    return max(lavish, min(_LONGEST_UNROLLED, cx.unrolling))
+
+
+def _go_through(cx: Context, source: Object, body: Body) -> None:
+    """Go through a boxed value. It is unrolled only if that keeps items in registers."""
+    count, gains = source.type.length, cx.is_gathering or scalar_lists.contents(cx, source)
+    if gains and count is not None and count <= _most_unrolled(cx):
+        _unroll(cx, range(count), lambda index: body(item_at(cx, source, index)))
+    else:
+        _roll(cx, source, body, Loop(cx.now()))
+
+
+def _unroll(cx: Context, items: Sequence[T], body: Callable[[T], object], least: int = 0) -> None:
+    """Copy a body for each item. The loops within it may make at least so many copies more."""
+    allowed, copies, count = cx.unrolling, cx.copies, max(1, len(items))
+    cx.unrolling, cx.copies = max(1, least, allowed // count), copies * count
+    if count > max(min(allowed, _LONGEST_UNROLLED), _ALWAYS_UNROLLED):
+        scalar_lists.note_copies(cx, count)
     try:
         for index, item in enumerate(items):
             cx.within(index, body, item)
     finally:
-        cx.unrolling = allowed
+        cx.unrolling, cx.copies = allowed, copies
 
 
-def _count(cx: Context, numbers: Range, body: Body) -> None:
+def _count(cx: Context, numbers: Range, body: Body, state: Loop) -> None:
     ir = cx.ir
     counter = ir.slot(0, ir.type_of(numbers.length))
 
@@ -126,10 +179,10 @@ def _count(cx: Context, numbers: Range, body: Body) -> None:
         ir.store(counter, ir.op("add", index, 1))
         body(_item_of_range(cx, numbers.start, numbers.step, index))
 
-    loop(cx, turn)
+    loop(cx, turn, state)
 
 
-def _roll(cx: Context, source: Object, body: Body) -> None:
+def _roll(cx: Context, source: Object, body: Body, state: Loop) -> None:
     """Write one loop for a boxed collection or iterator."""
     ir, is_lazy = cx.ir, is_iterator(cx, source)
     counter, pointer, size, doubt = ir.slot(0), ir.slot(0), ir.slot(0), ir.slot()
@@ -143,7 +196,10 @@ def _roll(cx: Context, source: Object, body: Body) -> None:
     def from_collection(done: Join) -> Value:
         index, items = ir.load(counter), ir.load(pointer)
         require_unchanged(cx, source, before)
-        length = cx.run(objects.length, items) if may_be(cx, source, t.MUTABLE) else ir.load(size)
+        length: Word | None = source.type.length
+        if length is None:
+            is_mutable = may_be(cx, source, t.MUTABLE)
+            length = cx.run(objects.length, items) if is_mutable else ir.load(size)
         leave_unless(cx, ir.compare("slt", index, length), done)
         ir.store(counter, ir.op("add", index, 1))
         return Object(cx.run(objects.item, items, index))
@@ -157,7 +213,6 @@ def _roll(cx: Context, source: Object, body: Body) -> None:
         item = choose(cx, is_lazy, lambda: from_iterator(done), lambda: from_collection(done))
         body(cx.unboxed(box(cx, item), source.type.item))
 
-    state = Loop(cx.now())
     try:
         loop(cx, turn, state)
     finally:
@@ -189,7 +244,7 @@ def _opened(cx: Context, source: Object, doubt: Word) -> Word:
 
 def items_of(cx: Context, iterable: Value, doubt: int = tables.CHOICE) -> Word:
     """Return a pointer to the items of any iterable, for the runtime library."""
-    iterable = _plain(cx, iterable)
+    iterable = plain(cx, iterable)
     result = choose(
         cx,
         is_iterator(cx, iterable),
@@ -199,64 +254,59 @@ def items_of(cx: Context, iterable: Value, doubt: int = tables.CHOICE) -> Word:
     return box(cx, result)
 
 
-def to_list(cx: Context, iterable: Value = EMPTY, /) -> Value:
-    iterable = _plain(cx, iterable)
-    if iterable == EMPTY:
-        return cx.fresh(cx.run(sequences.new_list), bits(w.LIST))
-    if is_iterator(cx, iterable) == 1:
-        return cx.call(folds.listed_in_order, iterable)
-    return cx.fresh(cx.run(sequences.copy_as, items_of(cx, iterable), w.LIST), bits(w.LIST))
-
-
 def to_tuple(cx: Context, iterable: Value = EMPTY, /) -> Value:
-    iterable = _plain(cx, iterable)
+    iterable = plain(cx, iterable)
     if isinstance(iterable, Tuple) and iterable.cls is tuple:
         return iterable
     if (items := fixed_items(cx, iterable, _LONGEST_UNROLLED)) is not None:
         return cx.compound(items)
+    count = iterable.type.length if isinstance(iterable, Object) else None
+    if count is not None and count <= min(scalar_lists.LONGEST, cx.unrolling):
+        return cx.compound([item_at(cx, iterable, index) for index in range(count)])
     if not isinstance(transient(iterable), Stream):
         word = cx.run(sequences.as_tuple, items_of(cx, iterable))
         return Object(word, ObjectType(t.TUPLES, item_type(cx, iterable)))
-    site = cx.new_site()
-    if not cx.assumptions.knows(VARIES, site):
-        return _gather(cx, iterable, site)
+    if (gathered := gather(cx, iterable, lambda item: item)) is not None:
+        return cx.compound(gathered)
     collected = cx.within("varies", cx.call, folds.listed_in_order, iterable)
     return Object(cx.run(sequences.retag, box(cx, collected), w.TUPLE), ObjectType(t.TUPLES))
 
 
-def _gather(cx: Context, iterable: Value, site: int) -> Value:
-    """Collect items in registers, on the guess that their number is known while compiling."""
-    outer, name = cx.frame.scope, (site, "items")
-    cx.unit.scopes[site] = scope = Scope(
-        site, cx.now(), outer.definition, None, None, tables.CHOICE
-    )
-    cx.variables[name] = EMPTY
+def gather(
+    cx: Context, iterable: Value, keep: Callable[[Value], Value]
+) -> tuple[Value, ...] | None:
+    """Collect items in registers, unless their number is known to vary."""
+    site, _ = name = cx.hidden_variable("<gathered>", tables.CHOICE)
+    if cx.assumptions.knows(VARIES, site):
+        return None
+    born, cx.variables[name] = cx.now(), EMPTY
 
-    def gathered() -> Tuple:
+    def gathered() -> tuple[Value, ...]:
         items = cx.variables.get(name)
-        if not isinstance(items, Tuple) or any(inner.born > scope.born for inner in cx.loops):
+        if not isinstance(items, Tuple) or any(inner.born > born for inner in cx.loops):
             cx.assumptions.learn(VARIES, site)
             cx.ir.trap("this pass is to be thrown away")
-        return items
+        return items.items
 
     def add(item: Value) -> None:
-        cx.variables[name] = Tuple((*gathered().items, item))
+        cx.variables[name] = Tuple((*gathered(), keep(item)))
 
-    iterate(cx, iterable, add)
-    result = cx.compound(gathered().items)
+    with cx.gathering(True):
+        iterate(cx, iterable, add)
+    result = gathered()
     del cx.variables[name]
     return result
 
 
 def unpack(cx: Context, value: Value, count: int) -> list[Value]:
     wrong = "a sequence has the wrong length to unpack"
-    if isinstance(transient(value := _plain(cx, value)), Stream):
+    if isinstance(transient(value := plain(cx, value)), Stream):
         value = to_tuple(cx, cx.call(generators.islice, value, Int(count + 1)))
     if (items := fixed_items(cx, value)) is not None:
         cx.throw_if(len(items) != count, ValueError, wrong)
         return items
     if is_iterator(cx, value) != 0:
-        value = to_list(cx, cx.call(generators.islice, value, Int(count + 1)))
+        value = cx.call(list, cx.call(generators.islice, value, Int(count + 1)))
     ir, word = cx.ir, box(cx, value)
 
     def from_heap() -> Value:
@@ -290,7 +340,7 @@ def new_range(cx: Context, start: Word, stop: Word, step: Word) -> Range:
 def require_iterable(cx: Context, value: Value, /) -> Value:
     """Do at once what Python does when it makes an iterator that it may not begin until later."""
     collections = t.SEQUENCES | t.SETS | bits(w.DICT, w.ITERATOR)
-    value = _plain(cx, value)
+    value = plain(cx, value)
     if not must_be(cx, value, collections):
         cx.run(containers.require_iterable, box(cx, value), catchable=False)
     if _is_stamped(cx, value):

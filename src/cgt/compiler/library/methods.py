@@ -8,6 +8,7 @@ from typing import Any
 
 from cgt.compiler.library import integers
 from cgt.compiler.library import strings as formatting
+from cgt.compiler.library.lists import to_list
 from cgt.compiler.library.prelude import collecting, folds, operators, text
 from cgt.compiler.library.routines import call_routine
 from cgt.compiler.library.sequences import like
@@ -40,6 +41,8 @@ def _get(cx: Context, table: Value, key: Value, default: Value = NONE, /) -> Val
 
 
 def _copy(cx: Context, container: Value, /) -> Value:
+    if must_be(cx, container, t.bits(w.LIST)):
+        return to_list(cx, container)
     return like(cx, cx.run(containers.copy, box(cx, container), catchable=False), container)
 
 

@@ -8,14 +8,16 @@ from cgt.compiler.ir.builder import Word
 from cgt.compiler.library import integers, strings
 from cgt.compiler.library.comparisons import truth
 from cgt.compiler.library.dispatch import has_special, is_iterator, special
+from cgt.compiler.library.lists import new_list
 from cgt.compiler.library.prelude import collecting, folds
 from cgt.compiler.library.routines import note_change
 from cgt.compiler.library.sequences import like
 from cgt.compiler.library.transients import View, is_set_like, transient
 from cgt.compiler.runtime import containers, objects, sequences
 from cgt.compiler.runtime import words as w
+from cgt.compiler.state import scalar_lists
 from cgt.compiler.state import types as t
-from cgt.compiler.state.boxing import box, may_be, must_be
+from cgt.compiler.state.boxing import box, may_be, must_be, object_type
 from cgt.compiler.state.context import Context
 from cgt.compiler.state.flow import choose
 from cgt.compiler.state.types import bits
@@ -87,6 +89,9 @@ def _binary(cx: Context, op: ast.operator, left: Value, right: Value) -> Value:
         case (Int(int(times)), ast.Mult(), items) | (items, ast.Mult(), Int(int(times))):
             if isinstance(items, Tuple) and times * len(items.items) <= _LONGEST_REPEAT:
                 return cx.compound(items.items * max(0, times))
+            known = scalar_lists.contents(cx, items)
+            if known and 0 < times * len(known) <= scalar_lists.LONGEST:
+                return new_list(cx, known * times)
             if type(transient(items)) is str and 0 <= times <= _LONGEST_REPEAT:
                 return cx.lift(transient(items) * times)
     if is_set_like(left) or is_set_like(right):  # A view takes any iterable, and gives a set.
@@ -129,7 +134,15 @@ def _of_containers(cx: Context, op: ast.operator, left: Value, right: Value) -> 
     if isinstance(op, ast.Add) and not all(may_be(cx, one, bits(w.DICT)) for one in sources):
         return like(cx, cx.run(sequences.concatenate, a, b, catchable=False), *sources)
     word = cx.run(containers.operate, _OF_CONTAINERS[type(op)], a, b, catchable=False)
-    return like(cx, word, *sources)
+    return like(cx, word, *sources, length=_repeated_length(cx, left, right))
+
+
+def _repeated_length(cx: Context, left: Value, right: Value) -> int | None:
+    match left, right:
+        case (Int(int(times)), items) | (items, Int(int(times))):
+            length = object_type(cx, items).length
+            return None if length is None else length * max(0, times)
+    return None
 
 
 def in_place(cx: Context, op: ast.operator, target: Value, change: Value) -> Value:

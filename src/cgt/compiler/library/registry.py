@@ -18,7 +18,7 @@ from typing import Any
 
 import attrs
 
-from cgt.compiler.library import attributes, integers, iteration, records, sequences
+from cgt.compiler.library import attributes, integers, iteration, lists, records, sequences
 from cgt.compiler.library import strings as formatting
 from cgt.compiler.library.comparisons import length, require_hashable, truth
 from cgt.compiler.library.dispatch import exact_class, has_class, is_iterator, special
@@ -162,7 +162,7 @@ _INTRINSICS: dict[object, Any] = {
     hasattr: _hasattr,
     isinstance: _isinstance,
     len: length,
-    list: iteration.to_list,
+    list: lists.to_list,
     range: _range,
     repr: formatting.to_repr,
     str: formatting.to_text,

@@ -9,6 +9,7 @@ from cgt.compiler.library.iteration import items_of
 from cgt.compiler.runtime import strings, tables
 from cgt.compiler.runtime import words as w
 from cgt.compiler.runtime.lowering import Function, signature_of
+from cgt.compiler.state import list_guesses
 from cgt.compiler.state import types as t
 from cgt.compiler.state.boxing import box, small
 from cgt.compiler.state.context import Context
@@ -28,11 +29,15 @@ _CHANGES_CONSTANT = (
 )
 
 
-def note_change(cx: Context, target: Value) -> None:
-    """Account for a value being changed in place."""
+def note_change(cx: Context, target: Value, assigned: Value | None = None) -> None:
+    """Account for a value being changed in place: in any way, or by having an item assigned."""
     if isinstance(target, Static) and not isinstance(target.obj, Transient | None | str | tuple):
         cx.refuse(_CHANGES_CONSTANT)
     cx.disturb(target.born if isinstance(target, Object) else 0)
+    if assigned is None:
+        list_guesses.note_reshaping(cx, target)
+    else:
+        list_guesses.note_assignment(cx, target, assigned)
 
 
 def call_routine(

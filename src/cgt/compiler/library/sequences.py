@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import contextlib
 import enum
-from collections.abc import Sequence
 from typing import Any
 
 from cgt.compiler.ir import arithmetic
 from cgt.compiler.ir.builder import Word
+from cgt.compiler.library import indexing
 from cgt.compiler.library.dispatch import dispatch, special
+from cgt.compiler.library.indexing import OUT_OF_RANGE, checked_index, count_of, is_on_heap
 from cgt.compiler.library.iteration import fixed_items, items_of
+from cgt.compiler.library.lists import new_list
 from cgt.compiler.library.prelude import collecting
 from cgt.compiler.library.records import field_of
-from cgt.compiler.library.routines import call_routine, note_change
+from cgt.compiler.library.routines import note_change
 from cgt.compiler.library.transients import Keywords, transient
 from cgt.compiler.runtime import containers, objects, sequences
 from cgt.compiler.runtime import words as w
+from cgt.compiler.state import list_guesses, scalar_lists
 from cgt.compiler.state import types as t
 from cgt.compiler.state.boxing import (
     box,
@@ -24,7 +27,6 @@ from cgt.compiler.state.boxing import (
     kinds_of,
     may_be,
     must_be,
-    new_object,
     object_type,
 )
 from cgt.compiler.state.context import Context
@@ -44,14 +46,7 @@ from cgt.compiler.state.values import (
 from cgt.compiler.state.world import DEFAULTDICTS
 from cgt.core.sums import Sum
 
-_OUT_OF_RANGE = "an index is out of range"
 _LONGEST_SELECTED = 4
-
-
-def new_list(cx: Context, items: Sequence[Value]) -> Object:
-    if not items:
-        return cx.fresh(cx.run(sequences.new_list), bits(w.LIST))
-    return cx.fresh(new_object(cx, w.LIST, [box(cx, item) for item in items]), bits(w.LIST))
 
 
 def spread(cx: Context, parts: list[Value], kind: int) -> Value:
@@ -74,10 +69,12 @@ def spread(cx: Context, parts: list[Value], kind: int) -> Value:
     return Object(cx.run(sequences.retag, result.word, w.TUPLE), ObjectType(t.TUPLES, item))
 
 
-def like(cx: Context, word: Word, *sources: Value) -> Value:
+def like(cx: Context, word: Word, *sources: Value, length: int | None = None) -> Value:
     """Return a new container that is of the same kind as one of some others, with their items."""
     kinds = t.union(object_type(cx, source) for source in sources)
     found = kinds.kinds & (t.SEQUENCES | t.SETS | bits(w.DICT))
+    if found == list_guesses.LIST:
+        return list_guesses.made(cx, word, kinds.item, length)
     found |= sum(group for group in (t.TUPLES, t.STRINGS) if found & group)
     item = None if found & t.MUTABLE else kinds.item
     return Object(word, ObjectType(found, item), cx.now())
@@ -98,13 +95,13 @@ def _get_item(cx: Context, container: Value, key: Value) -> Value:
 def _item(cx: Context, container: Value, key: Value) -> Value:
     match container, key:
         case Tuple(items), Int(int(index)):
-            cx.throw_if(not -len(items) <= index < len(items), IndexError, _OUT_OF_RANGE)
+            cx.throw_if(not -len(items) <= index < len(items), IndexError, OUT_OF_RANGE)
             return items[index]
         case Range(start, step, count), _:
-            offset = arithmetic.multiply(cx.ir, _index(cx, key, count), step)
+            offset = arithmetic.multiply(cx.ir, checked_index(cx, key, count), step)
             return Int(arithmetic.add(cx.ir, start, offset))
         case Tuple(items), _ if _are_few_integers(items):
-            place = _index(cx, key, len(items))
+            place = checked_index(cx, key, len(items))
             *others, word = [integer(cx, item).word for item in items]
             for index, other in enumerate(others):
                 word = cx.ir.select(cx.ir.compare("eq", place, index), other, word)
@@ -116,20 +113,14 @@ def _item(cx: Context, container: Value, key: Value) -> Value:
         case Static(obj), _ if type(obj) in (tuple, list, str, dict) and is_constant(key):
             with contextlib.suppress(LookupError, TypeError):
                 return cx.lift(obj[cx.constant(key)])
+    if isinstance(key, Int) and is_on_heap(cx, container):
+        return indexing.item_at(cx, container, checked_index(cx, key, count_of(cx, container)))
     return _look_up(cx, container, key)
 
 
 def _are_few_integers(items: tuple[Value, ...]) -> bool:
     is_plain = all(isinstance(item, Int) and item.flavour == w.INT for item in items)
     return is_plain and 0 < len(items) <= _LONGEST_SELECTED
-
-
-def _index(cx: Context, key: Value, count: Word) -> Word:
-    ir, word = cx.ir, integer(cx, key).word
-    word = ir.select(ir.compare("slt", word, 0), ir.op("add", word, count), word)
-    outside = ir.op("or", ir.compare("slt", word, 0), ir.compare("sge", word, count))
-    cx.throw_if(outside, IndexError, _OUT_OF_RANGE)
-    return word
 
 
 def _look_up(cx: Context, container: Value, key: Value) -> Value:
@@ -157,22 +148,41 @@ def _look_up(cx: Context, container: Value, key: Value) -> Value:
 
 def set_item(cx: Context, container: Value, key: Value, value: Value) -> None:
     def plainly() -> Value:
-        return call_routine(cx, containers.set_item, [container, key, value], {})
+        note_change(cx, container, value)
+        if isinstance(key, Int) and must_be(cx, container, list_guesses.LIST):
+            indexing.assign_item(cx, container, key, value)
+        else:
+            cx.run(containers.set_item, *(box(cx, one) for one in (container, key, value)))
+        return NONE
 
     special(cx, container, "__setitem__", [key, value], plainly)
 
 
 def get_slice(cx: Context, container: Value, bounds: list[Value]) -> Value:
     known: list[Any] = [cx.constant(bound) if is_constant(bound) else ... for bound in bounds]
+    length = None
     if all(one is None or isinstance(one, int) for one in known) and known[2] != 0:
         if isinstance(container, Tuple):
             return cx.compound(container.items[slice(*known)])
         if is_constant(container) and type(cx.constant(container)) in (tuple, str, range):
             return cx.lift(cx.constant(container)[slice(*known)])
+        if must_be(cx, container, list_guesses.LIST) and (items := _sliced(cx, container, known)):
+            return new_list(cx, items)
+        if (whole := object_type(cx, container).length) is not None:
+            length = len(range(whole)[slice(*known)])
     word, ends = box(cx, container), [box(cx, bound) for bound in bounds]
-    if bounds[2] == NONE:
-        return like(cx, cx.run(sequences.get_slice, word, *ends[:2]), container)
-    return like(cx, cx.run(sequences.get_stepped, word, *ends), container)
+    if bounds[2] != NONE:
+        result = cx.run(sequences.get_stepped, word, *ends)
+    elif must_be(cx, container, list_guesses.LIST):
+        result = cx.run(sequences.slice_of_list, word, *ends[:2])
+    else:
+        result = cx.run(sequences.get_slice, word, *ends[:2])
+    return like(cx, result, container, length=length)
+
+
+def _sliced(cx: Context, container: Value, bounds: list[Any]) -> list[Value] | None:
+    items = fixed_items(cx, container, scalar_lists.LONGEST)
+    return items and items[slice(*bounds)]
 
 
 def set_slice(cx: Context, container: Value, bounds: list[Value], value: Value) -> None:

@@ -336,5 +336,6 @@ _INSTRUCTIONS: dict[Function, Callable[..., Word]] = {
     words.below: lambda ir, a, b: ir.compare("ult", a, b),
     words.shift_down: lambda ir, a, b: ir.op("lshr", a, b),
     words.lowest_bit: lambda ir, a: ir.intrinsic("cttz.i64", "i64", ir.typed(a), "i1 false"),
+    words.pointer_to: lambda ir, a: ir.op("or", ir.op("shl nsw", a, 6), words.POINTER),
     words.copy_four: _copy_four,
 }

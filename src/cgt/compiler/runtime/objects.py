@@ -107,7 +107,7 @@ def new(head: int, count: int) -> Box:
     start = allocate(w.OBJECT_FIELDS + count)
     fields[start + w.HEADER], fields[start + w.LENGTH] = head, count
     fields[start + w.ITEMS], fields[start + w.CAPACITY] = start + w.OBJECT_FIELDS, count
-    return start << 6 | w.POINTER
+    return w.pointer_to(start)
 
 
 @inline

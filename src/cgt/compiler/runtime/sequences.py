@@ -240,17 +240,25 @@ def repeat(source: Box, times: int) -> Box:
     return o.seal(result)
 
 
+@inline
+def slice_of_list(source: Box, lower: Box, upper: Box) -> Box:
+    count = o.length(source)
+    start = bound(lower, count, 0)
+    count = max(0, bound(upper, count, count) - start)
+    result = o.new(w.LIST, count)
+    o.fill(o.first(result), o.first(source) + start, count)
+    return result
+
+
 def get_slice(source: Box, lower: Box, upper: Box) -> Box:
     source = o.opened(source)
     kind, count = o.kind(source), o.length(source)
     if kind > w.RANGE:
         raise TypeError("something that is not a sequence is sliced")
+    if kind == w.LIST:
+        return slice_of_list(source, lower, upper)
     start = bound(lower, count, 0)
     count = max(0, bound(upper, count, count) - start)
-    if kind == w.LIST:
-        result = o.new(kind, count)
-        o.fill(o.first(result), o.first(source) + start, count)
-        return result
     view = o.new(kind, 0)  # What cannot change can share its items.
     fields[(view >> 6) + w.ITEMS], fields[(view >> 6) + w.LENGTH] = o.first(source) + start, count
     return o.seal(view)

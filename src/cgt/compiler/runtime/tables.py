@@ -27,7 +27,7 @@ def new_table(head: int, room: int) -> Box:
     for offset in range(w.MASKS, w.FACTORY):
         fields[at + offset] = 0
     fields[at + w.FACTORY] = w.NONE
-    return at << 6 | w.POINTER
+    return w.pointer_to(at)
 
 
 @inline

@@ -141,6 +141,11 @@ def shift_down(word: int, count: int) -> int:
     return int(_instruction(word, count))
 
 
+def pointer_to(start: int) -> Box:
+    """Box the place of an object, so that LLVM can see that unboxing gives it back."""
+    return _instruction(start)
+
+
 def lowest_bit(word: int) -> int:
     """Return the number of trailing zeros."""
     return int(_instruction(word))

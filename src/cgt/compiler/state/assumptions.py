@@ -22,6 +22,8 @@ class Assumptions:
         """For each loop, the variables that one turn hands to the next."""
         self.types: dict[Hashable, Type] = {}
         """Other types that have to be known before all their values have been seen."""
+        self.unrolled: dict[int, Hashable] = {}
+        """The long loops that are worth unrolling, each with the origin of the list that gains."""
         self._facts: set[tuple[str, Hashable]] = set()
         self._sites: dict[tuple[int, Hashable], int] = {}
 
@@ -32,8 +34,9 @@ class Assumptions:
     def knows(self, fact: str, subject: Hashable) -> bool:
         return (fact, subject) in self._facts
 
-    def learn(self, fact: str, subject: Hashable) -> None:
-        self.changed |= not self.knows(fact, subject)
+    def learn(self, fact: str, subject: Hashable, *, is_relied_on: bool = True) -> None:
+        """Withdraw a guess. The pass can stand only if nothing has relied on it so far."""
+        self.changed |= is_relied_on and not self.knows(fact, subject)
         self._facts.add((fact, subject))
 
 
@@ -47,3 +50,13 @@ MAYBE_UNBOUND = "maybe unbound"
 """Of a definition and a name: the variable is read where only some paths have assigned it."""
 VARIES = "varies"
 """Of the site of a call of ``tuple``: the length is known only at run time."""
+RESHAPED = "reshaped"
+"""Of the origin of a list: it is changed, other than by assigning to an item."""
+EVERY_LIST = "every list"
+"""Stands for all origins."""
+ON_HEAP = "on heap"
+"""Of the origin of a list: it cannot be kept in registers."""
+FRUGAL = "frugal"
+"""Of the program: it grows too long if code is copied to keep items in registers."""
+SCATTERED = "scattered"
+"""Of the moves: they have to be listed before they are finished."""

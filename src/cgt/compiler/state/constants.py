@@ -266,7 +266,10 @@ class Constants:
             if head & w.KIND < w.DICT and depth:
                 items = set(self.words[start : start + length])
                 item = t.union(self.type_of(one, depth - 1) for one in items).shallow()
-            self._types[word] = ObjectType(bits(head & w.KIND), item, self._class(head >> w.CLASS))
+            kind, cls = head & w.KIND, self._class(head >> w.CLASS)
+            self._types[word] = ObjectType(
+                bits(kind), item, cls, length if kind <= w.LIST else None
+            )
         return self._types[word]
 
     def type_of_values(self, table: dict[Any, Any]) -> ObjectType | None:

@@ -92,6 +92,8 @@ class Loop:
     born: int
     doubt: int = 0
     """How many orders to try if it goes through a set: none, unless the order may matter."""
+    table: tuple[int, int] | None = None
+    """If it goes through a constant: its site and its length, should unrolling be asked for."""
 
 
 @attrs.define
@@ -108,6 +110,12 @@ class Unit:
     inlines_all: bool
     scopes: dict[int, Scope] = attrs.Factory(dict)
     routines: dict[Function, None] = attrs.Factory(dict)
+    lists: dict[int, tuple[Hashable, ObjectType | None]] = attrs.Factory(dict)
+    """By when it was made, each list of which something is guessed: its origin and its items."""
+    phantoms: dict[Word, tuple[Variable, Hashable]] = attrs.Factory(dict)
+    """By its word, each list that is kept in registers: its hidden variable and its origin."""
+    is_lavish: bool = False
+    """Whether code has been copied beyond ``unrolling``, to keep items in registers."""
     moment: int = 0
     is_abandoned: bool = False
     skips_cache: bool = False
@@ -128,6 +136,10 @@ class Context(abc.ABC):
         self.handed_out: list[tuple[int, int]] = []
         """When each function or generator was put in a variable, and when its scope began."""
         self.unrolling = unit.unrolling
+        self.copies = 1
+        """How many times the loops that are being unrolled copy this code."""
+        self.is_gathering = False
+        """Whether the items of a generator are being collected in registers."""
         self.path = self.assumptions.site(0, name)
         self.is_attempting = False
         self._depth = 0
@@ -193,6 +205,12 @@ class Context(abc.ABC):
         self._visits[self.path] += 1
         return self.assumptions.site(self.path, ("visit", self._visits[self.path]))
 
+    def hidden_variable(self, name: str, doubt: int) -> Variable:
+        """Make a variable of the compiler's own, in a scope that begins here."""
+        site, definition = self.new_site(), self.frame.scope.definition
+        self.unit.scopes[site] = Scope(site, self.now(), definition, None, None, doubt)
+        return site, name
+
     @contextlib.contextmanager
     def inside(self, frame: Frame) -> Iterator[None]:
         outer, self.frame = getattr(self, "frame", frame), frame
@@ -200,6 +218,14 @@ class Context(abc.ABC):
             yield
         finally:
             self.frame = outer
+
+    @contextlib.contextmanager
+    def gathering(self, is_gathering: bool) -> Iterator[None]:
+        outer, self.is_gathering = self.is_gathering, is_gathering
+        try:
+            yield
+        finally:
+            self.is_gathering = outer
 
     def attempt(self, translate: Callable[[], T]) -> T:
         """Translate a path that may never be taken. If it does not compile, it is a trap."""

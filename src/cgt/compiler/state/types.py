@@ -53,14 +53,20 @@ class ObjectType:
 
     kinds: int = w.ANYTHING
     item: ObjectType | None = None
-    """What going through it gives. This is known only of what cannot change."""
+    """What going through it gives. Of a list it is a guess: see ``list_guesses``."""
     cls: type | None = None
     """Its class, if that is known to be one of the user's."""
+    length: int | None = None
+    """How many items it has. This is known only of a sequence on the heap."""
 
     def shallow(self, depth: int = _DEEPEST_ITEM) -> ObjectType:
         if self.item is None:
             return self
-        return ObjectType(self.kinds, self.item.shallow(depth - 1) if depth else None, self.cls)
+        item = self.item.shallow(depth - 1) if depth else None
+        return ObjectType(self.kinds, item, self.cls, self.length)
+
+    def of_any_length(self) -> ObjectType:
+        return ObjectType(self.kinds, self.item and self.item.of_any_length(), self.cls)
 
 
 @attrs.frozen
@@ -110,7 +116,8 @@ def _either(a: ObjectType, b: ObjectType) -> ObjectType:
     if not (a.kinds and b.kinds):
         return a if a.kinds else b
     item = _either(a.item, b.item) if a.item and b.item else None
-    return ObjectType(a.kinds | b.kinds, item, a.cls if a.cls is b.cls else None)
+    length = a.length if a.length == b.length else None
+    return ObjectType(a.kinds | b.kinds, item, a.cls if a.cls is b.cls else None, length)
 
 
 def boxed(kind: Type) -> ObjectType:
@@ -122,10 +129,10 @@ def boxed(kind: Type) -> ObjectType:
             return ObjectType(PLAIN_INTEGERS if flavour == w.INT else INTEGERS)
         case CompoundType(cls, items):
             item = union(map(boxed, items)).shallow()
-            if cls is tuple:
-                return ObjectType(TUPLES if len(items) == 2 else bits(w.TUPLE), item)
+            if cls is tuple and len(items) == 2:
+                return ObjectType(TUPLES, item)
             if issubclass(cls, tuple):
-                return ObjectType(bits(w.TUPLE), item, cls)
+                return ObjectType(bits(w.TUPLE), item, None if cls is tuple else cls, len(items))
             return ObjectType(bits(w.SUM)) if cls is Sum else ObjectType(bits(w.RECORD), None, cls)
         case Simple.RANGE:
             return ObjectType(bits(w.RANGE), ObjectType(w.INTS))

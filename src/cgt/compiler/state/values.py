@@ -25,6 +25,8 @@ class Home:
 
     detour: Detour
     word: Word | None = None
+    items: list[Value] | None = None
+    """Its integers, once they have been checked to be small enough for a list."""
 
 
 @attrs.frozen
