@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import compress
-from typing import Any
+from typing import Any, TypeAlias
 
 from cgt.core.budget import Budget
 from cgt.core.errors import RulesError, grundy_cycle, quote
@@ -12,8 +12,11 @@ from cgt.core.formula import Formula
 from cgt.core.mex import mex
 from cgt.core.rules import Rules
 from cgt.core.sums import Sum, parts_of
+from cgt.solvers.lightening import Lightener, moves_later
 
 MISERE = "Grundy values do not decide misère play"
+_Frame: TypeAlias = tuple[Any, Iterable[Any], Any]
+"""A position, the moves that are still to be looked at, and the values of the others."""
 
 
 def value_by(formula: Formula[Any, Any] | None, part: Any) -> int | None:
@@ -80,12 +83,20 @@ class GrundyValues:
         position: Any = Sum(root)
         moves: Iterable[Any] = iter((root,))
         seen: Any = _NimSum()
-        stack: list[tuple[Any, Iterable[Any], Any]] = []
+        stack: list[_Frame] = []
         entered: set[Any] = set()
+        lightener = Lightener(self._budget, stack)
+
+        def lighter(frame: _Frame) -> _Frame:
+            if type(at := frame[0]) is Sum:
+                return frame
+            return at, compress(moves_later(moves_of, at), ticks), set()
 
         def found() -> int:
             self._watch(root, len(entered))
-            return len(values) - before + len(entered)
+            count = len(values) - before + len(entered)
+            lightener.lighten(count, lighter)
+            return count
 
         ticks = self._budget._ticks(found, lambda: 2 * len(values) + len(entered))
         move = None
@@ -126,6 +137,8 @@ class GrundyValues:
         except Exception as error:
             rules.explain(error, position, move)
             raise
+        finally:
+            ticks = iter(())  # It refers to itself, which would keep the values in memory.
         self._budget.check(len(values) - before)
         return value
 

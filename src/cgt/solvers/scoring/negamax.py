@@ -10,6 +10,7 @@ from cgt.core.outcome import Outcome
 from cgt.core.rules import MISSING
 from cgt.core.scoring import SIGN, unpack_score
 from cgt.core.sums import Sum
+from cgt.solvers.lightening import Lightener, moves_later
 from cgt.solvers.scoring.mtdf import Steps
 from cgt.solvers.scoring.options import ENDLESS_PLAY, Choice, Options, Outgrown, require_whole
 
@@ -49,9 +50,11 @@ class Negamax:
         """Score a position and all that it reaches, a step at a time. It may be closed early."""
         budget, path = self._options.budget, list[Any]()
         try:
-            began = budget._moves
+            began, before = budget._moves, len(self._scores)
+            lightener = Lightener(budget, path)
             for _ in self._descend(key, path):
                 self.work += budget._moves - began + _POSITIONS_OF_A_STEP
+                lightener.lighten(len(self._scores) - before, self._lighter)
                 yield
                 began = budget._moves
         except BaseException:
@@ -61,6 +64,11 @@ class Negamax:
                     del self._scores[position]
             raise
         budget.check(max(len(self._scores), budget._positions or 0))
+
+    def _lighter(self, frame: tuple[Any, ...]) -> tuple[Any, ...]:
+        position, _, best, move = frame
+        moves = moves_later(self._options.rules.expand, position)  # type: ignore[arg-type]
+        return position, compress(moves, self._options.ticks), best, move
 
     def _descend(self, position: Any, path: list[Any]) -> Steps[None]:  # noqa: C901
         """Do the search. It is one loop, since a call costs as much as a move of simple rules.
