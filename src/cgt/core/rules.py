@@ -23,7 +23,7 @@ from cgt.core.hooks import (
 from cgt.core.integers import plain_position
 from cgt.core.outcome import OPPOSITE, Outcome
 from cgt.core.scoring import Endings, has_gain
-from cgt.core.sums import Sum, each_part, parts_of
+from cgt.core.sums import Sum, parts_of
 
 
 class Missing(enum.Enum):
@@ -260,9 +260,10 @@ class Rules:
         )
 
     def _sum_moves(self, position: Sum[Any]) -> Iterator[Sum[Any]]:
-        for part, rest in each_part(position):
+        parts = list(position)
+        for index, part in enumerate(parts):
             for move in self.normal_moves(part):
-                yield Sum(*rest, move)
+                yield Sum(*parts[:index], *parts[index + 1 :], move)
 
     def _alternating(self, part: Any, moves: Iterator[Any]) -> Iterator[Any]:
         for move in moves:

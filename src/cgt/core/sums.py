@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import Any, Generic, TypeVar, final
 
 from cgt.core.order import in_order
 
+T = TypeVar("T")
 Part_co = TypeVar("Part_co", covariant=True)
 
 
@@ -76,8 +78,15 @@ def parts_of(position: Any) -> tuple[Any, ...]:
     return position._parts if type(position) is Sum else (position,)
 
 
-def each_part(position: Sum[Any]) -> Iterator[tuple[Any, list[Any]]]:
-    """Yield each part of a sum, in order, with the parts that a move in it leaves alone."""
-    parts = list(position)
-    for index, part in enumerate(parts):
-        yield part, parts[:index] + parts[index + 1 :]
+def with_move(position: Any, part: Any, move: Any) -> Any:
+    """Return what a move in one part makes of a position, which need not be a sum."""
+    if type(position) is not Sum:
+        return move
+    index = position._parts.index(part)
+    return Sum(*position._parts[:index], move, *position._parts[index + 1 :])
+
+
+def sums_of_others(values: list[T], add: Callable[[T, T], T], zero: T) -> Iterator[T]:
+    """Yield for each value the sum of all the others, with three additions for each."""
+    later = list(accumulate(reversed(values[1:]), add, initial=zero))
+    return map(add, accumulate(values[:-1], add, initial=zero), reversed(later[: len(values)]))

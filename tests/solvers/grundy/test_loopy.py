@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -6,6 +8,7 @@ import cgt
 from cgt import Infinite, Outcome, Sum
 from cgt.core.rules import Rules
 from cgt.games import GraphGame
+from cgt.solvers.grundy.components import components
 from cgt.solvers.grundy.generalized import LoopyValues
 
 import oracle
@@ -45,6 +48,9 @@ def test_a_sum_is_decided_as_its_product_graph_is(board, data):
     expected = cgt.solve(board, position, solver="minimax")
     assert (found.outcome, found.winning_moves) == (expected.outcome, expected.winning_moves)
 
+    if found.outcome is Outcome.DRAW:
+        assert expected.at(found.best_move).outcome is Outcome.DRAW
+
     def replies(here):
         after = found.at(here).best_move
         return [Sum(*rest, move) for part, rest in splits(after) for move in board.options(part)]
@@ -65,3 +71,29 @@ def test_the_product_graph_is_never_built():
 
     solution = cgt.solve(track, Sum(*range(60)), limits=cgt.Limits(positions=500))
     assert solution.solver == "loopy-grundy"
+
+
+@given(oracle.boards(normal=True, largest=12))
+def test_components_come_after_all_that_they_reach(board):
+    graph = dict(enumerate(board.edges))
+    reached = {vertex: set(oracle.reachable(graph.get, vertex)) for vertex in graph}
+    seen = []
+    for component in components(graph, itertools.repeat(True)):
+        seen += component
+        first = component[0]
+        assert {*component} == {other for other in reached[first] if first in reached[other]}
+        assert reached[first] <= {*seen}
+    assert sorted(seen) == list(graph)
+
+
+def test_a_best_move_looks_at_each_distinct_part_once():
+    asked = []
+
+    def moves(vertex):
+        asked.append(vertex)
+        return {"a": "bz", "b": "a", "z": ""}[vertex]
+
+    solution = cgt.solve(moves, Sum(*"ab" * 500, "a"), solver="loopy-grundy")
+    asked.clear()
+    assert solution.at(solution.best_move).outcome is Outcome.LOSS
+    assert sorted(asked) == ["a", "b"]

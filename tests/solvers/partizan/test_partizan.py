@@ -91,3 +91,12 @@ def test_a_table_of_boards():
     assert table.to_csv().splitlines()[1:] == ["2x2,'+-1,0,N", "2x3,{2|-1/2},3/4,N"]
     assert r"2x2 & ${\pm}1$ & $0$ & N" in table.to_latex()
     assert '"value": "{2|-1/2}", "mean": "3/4"' in table.to_json()
+
+
+@given(naive.trees, naive.trees, st.sampled_from(Player))
+def test_the_sensible_moves_of_a_sum_are_those_of_its_tree(g, h, player):
+    def worths(position):
+        moves = cgt.sensible_moves(Trees(), position, player=player)
+        return {cgt.value(Trees(), move) for move in moves}
+
+    assert worths(Sum(g, h)) == worths(naive.plus(g, h))

@@ -5,14 +5,17 @@ from __future__ import annotations
 import functools
 import itertools
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
 
 from cgt.core.budget import Budget
 from cgt.core.errors import RulesError
+from cgt.core.mex import mex
 from cgt.core.rules import Rules
 from cgt.core.sums import parts_of
+from cgt.solvers.grundy.components import components
 from cgt.solvers.grundy.depth_first import MISERE
 from cgt.solvers.listing import Listing
 
@@ -79,7 +82,9 @@ class LoopyValues:
         key = self._rules.key(position)
         if key not in self._vertices:
             new, options = self._explore(key)
-            self._label(options)
+            ticks = self._budget._ticks(options.__len__)
+            for component in components(options, ticks):
+                self._label({vertex: options[vertex] for vertex in component}, ticks)
             self._vertices.update(new)
         return self._vertices[key]
 
@@ -101,15 +106,30 @@ class LoopyValues:
                 options[vertex] = [vertices[link >> 1] for link in dict.fromkeys(links)]
         return new, options
 
-    def _label(self, options: dict[_Vertex, list[_Vertex]]) -> None:
-        parents: defaultdict[_Vertex, list[_Vertex]] = defaultdict(list)
+    def _label(self, options: dict[_Vertex, list[_Vertex]], ticks: Iterator[object]) -> None:
+        """Value a strongly connected component, whose options outside it are all settled."""
         for vertex, children in options.items():
             vertex.reaches = {child.value for child in children if child.value is not None}
+        if len(options) == 1:
+            self._label_alone(vertex, children)
+        else:
+            self._label_together(options, ticks)
+
+    def _label_alone(self, vertex: _Vertex, children: list[_Vertex]) -> None:
+        value = mex(vertex.reaches)
+        if all(child.value is not None or value in child.reaches for child in children):
+            vertex.value, vertex.order = value, next(self._clock)
+
+    def _label_together(
+        self, options: dict[_Vertex, list[_Vertex]], ticks: Iterator[object]
+    ) -> None:
+        parents: defaultdict[_Vertex, list[_Vertex]] = defaultdict(list)
+        for vertex, children in options.items():
             for child in children:
                 parents[child].append(vertex)
         candidates, value = list(options), 0
         while candidates:
-            self._give(value, candidates, options, parents)
+            self._give(value, candidates, options, parents, ticks)
             # What neither got this value nor can move to it will never get a larger one.
             candidates = [one for one in candidates if one.value is None and value in one.reaches]
             value += 1
@@ -120,9 +140,9 @@ class LoopyValues:
         candidates: list[_Vertex],
         options: dict[_Vertex, list[_Vertex]],
         parents: dict[_Vertex, list[_Vertex]],
+        ticks: Iterator[object],
     ) -> None:
         """Give a value to each vertex with no move to it, whose other moves reverse to it."""
-        ticks = self._budget._ticks(options.__len__)
         unanswered = {
             vertex: sum(one.value is None and value not in one.reaches for one in options[vertex])
             for vertex in itertools.compress(candidates, ticks)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import operator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import attrs
 
 from cgt.core.budget import Budget
 from cgt.core.game import Game
+from cgt.core.order import in_order
 from cgt.core.outcome import Outcome
 from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
-from cgt.core.sums import parts_of
+from cgt.core.sums import parts_of, sums_of_others, with_move
 from cgt.solvers.grundy.depth_first import MISERE
 from cgt.solvers.grundy.generalized import Infinite, LoopyValues
 from cgt.solvers.retrograde.escalating import OutcomeOnlyAnalysis
@@ -51,14 +54,35 @@ class LoopyAnalysis(OutcomeOnlyAnalysis):
         self._values = LoopyValues(rules, budget)
 
     def outcome(self, position: Any) -> Outcome:
-        value = self._values.of(position)
-        if isinstance(value, Infinite):
-            return Outcome.WIN if 0 in value.options else Outcome.DRAW
-        return Outcome.WIN if value else Outcome.LOSS
+        return _outcome_of(self._values.of(position))
+
+    def winning_moves(self, position: Any) -> Iterable[Any]:
+        return (with_move(position, *step) for step in self._steps(position, Outcome.LOSS))
 
     def best_move(self, position: Any) -> Any:
-        if self.outcome(position) is not Outcome.WIN:
+        outcome = self.outcome(position)
+        if outcome is Outcome.LOSS:
             return super().best_move(position)
-        # Whatever the loser does, some reply leaves parts that were valued earlier in all.
-        order = self._values.order
-        return min(self.winning_moves(position), key=lambda move: sum(map(order, parts_of(move))))
+        if outcome is Outcome.DRAW:
+            return with_move(position, *next(self._steps(position, outcome)))
+        return with_move(position, *min(self._steps(position, Outcome.LOSS), key=self._progress))
+
+    def _progress(self, step: tuple[Any, Any]) -> int:
+        """Whatever the loser does, some reply leaves parts that were valued earlier in all."""
+        part, move = step
+        return sum(map(self._values.order, parts_of(move))) - self._values.order(part)
+
+    def _steps(self, position: Any, outcome: Outcome) -> Iterator[tuple[Any, Any]]:
+        """Yield each distinct part with each move in it that leaves the opponent this outcome."""
+        parts = in_order(parts_of(position))
+        rests = sums_of_others(list(map(self._values.whole, parts)), operator.xor, 0)
+        for part, rest in dict(zip(parts, rests, strict=True)).items():
+            for move in self.legal_moves(part):
+                if _outcome_of(rest ^ self._values.of(move)) is outcome:
+                    yield part, move
+
+
+def _outcome_of(value: int | Infinite) -> Outcome:
+    if isinstance(value, Infinite):
+        return Outcome.WIN if 0 in value.options else Outcome.DRAW
+    return Outcome.WIN if value else Outcome.LOSS

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias, TypeVar
 
 import attrs
@@ -15,13 +15,13 @@ from cgt.core.order import in_order
 from cgt.core.partizan import PartizanGame, Player, is_partizan
 from cgt.core.progress import ProgressOption
 from cgt.core.rules import MISSING, Missing, Rules, rules_of
-from cgt.core.sums import Sum
+from cgt.core.sums import Sum, parts_of, sums_of_others, with_move
 from cgt.solvers.grundy.adaptive import AdaptiveValues
 from cgt.solvers.partizan.adaptive import PartizanValues
 from cgt.solvers.policy import Engine
-from cgt.values.short.algebra import at_most, highest, negate, total
+from cgt.values.short.algebra import add, at_most, highest, negate
 from cgt.values.short.birthdays import in_order as simplest_first
-from cgt.values.short.forms import Form, options_of, symbolic
+from cgt.values.short.forms import ZERO, Form, options_of, symbolic
 from cgt.values.short.stars import options_against
 from cgt.values.short.value import Value, form_of, value_of
 
@@ -113,9 +113,19 @@ def sensible_moves(
         valuer = Valuer.of(game, budget)
         start = valuer.admit(position)
         needed = options_of(valuer.worth(start, player))[0]
-        worths = {move: valuer.worth(move, player) for move in valuer.moves(start, player)}
+        worths = dict(_steps(valuer, start, player))
         best = {g for g in highest(worths.values()) if any(at_most(one, g) for one in needed)}
-    return tuple(in_order(move for move, worth in worths.items() if worth in best))
+    moves = {with_move(start, *step): None for step, worth in worths.items() if worth in best}
+    return tuple(in_order(moves))
+
+
+def _steps(valuer: Valuer, position: Any, player: Player) -> Iterator[tuple[tuple[Any, Any], Form]]:
+    """Yield each distinct part with each move in it, and the worth of all that this leaves."""
+    parts = list(parts_of(position))
+    rests = sums_of_others([valuer.worth(part, player) for part in parts], add, ZERO)
+    for part, rest in dict(zip(parts, rests, strict=True)).items():
+        for move in valuer.moves(part, player):
+            yield (part, move), add(rest, valuer.worth(move, player))
 
 
 @attrs.frozen
@@ -173,9 +183,8 @@ def winning_move(
     player = Player(player)
     with Budget(limits, progress) as budget:
         parts = [_component(given, player, budget) for given in components]
-        worths = [part.worth for part in parts]
-        for index, part in enumerate(parts):
-            needed = negate(total(worths[:index] + worths[index + 1 :]))
+        rests = sums_of_others([part.worth for part in parts], add, ZERO)
+        for index, (part, needed) in enumerate(zip(parts, map(negate, rests), strict=True)):
             for move, worth in part.moves(needed):
                 if at_most(needed, worth):
                     return index, move
