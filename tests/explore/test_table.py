@@ -4,6 +4,7 @@ import io
 import itertools
 import json
 import multiprocessing
+import pickle
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
@@ -101,3 +102,17 @@ def test_an_executor():
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         spread = cgt.table(game, range(200), columns, executor=pool)
     assert list(spread) == list(cgt.table(game, range(200), columns))
+
+
+def test_margins_share_their_lines():
+    class Steps(cgt.ScoringGame):
+        def moves(self, heap):
+            return [heap - 1] * bool(heap)
+
+        def gain(self, heap, move):
+            return heap
+
+    margins = cgt.table(Steps(), range(300))["margin"]
+    assert margins == [(heap + 1) // 2 for heap in range(300)]
+    assert margins[200]._line.rest is margins[199]._line
+    assert list(pickle.loads(pickle.dumps(margins[200])).line()) == list(range(199, -1, -1))

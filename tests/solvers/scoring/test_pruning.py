@@ -18,6 +18,7 @@ from cgt import Limits
 from cgt.core.budget import Budget
 from cgt.core.rules import rules_of
 from cgt.games import Kalah
+from cgt.solvers.scoring.line import KnownLine, Line
 from cgt.solvers.scoring.margins import Scores
 from cgt.solvers.scoring.race import Race
 
@@ -128,7 +129,7 @@ def listed(pits, seeds):
 @ENGINES
 def test_the_line_is_that_of_the_full_search(solver):
     lead = cgt.margin(Kalah(3, 3), solver=solver)
-    assert (type(listed(3, 3)._line), type(lead._line).__name__) == (tuple, "Line")
+    assert (type(listed(3, 3)._line), type(lead._line)) == (KnownLine, Line)
     assert (lead, list(lead.line())) == (listed(3, 3), list(listed(3, 3).line()))
 
 
@@ -189,7 +190,7 @@ def test_pruning_gives_way_where_it_repeats_itself():
             for left in range(201 - length)
         ]
     lead = cgt.margin(Ends(), (0, 200), solver="interpreted", limits=Limits(positions=40_000))
-    assert (lead, type(lead._line)) == (best[0], tuple)
+    assert (lead, type(lead._line)) == (best[0], KnownLine)
 
 
 class Chain(cgt.Hints, cgt.ScoringGame):
@@ -242,7 +243,7 @@ def test_a_line_outlives_its_table_and_is_pickled_whole():
     lead = cgt.margin(Kalah(3, 3))
     cgt.margin(Kalah(2, 2))
     for twin in (pickle.loads(pickle.dumps(lead)), copy.deepcopy(lead)):
-        assert (twin, twin._line) == (listed(3, 3), listed(3, 3)._line)
+        assert (twin, twin._line) == (listed(3, 3), tuple(listed(3, 3).line()))
 
 
 def test_the_rows_of_a_table_share_their_work():

@@ -1,4 +1,4 @@
-"""A line of best play that is worked out as it is read."""
+"""Lines of best play: one that is worked out as it is read, and one that is known."""
 
 from __future__ import annotations
 
@@ -47,3 +47,21 @@ class Line:
             raise cycle_error([position for position, _ in self._plays], first, ENDLESS_PLAY)
         self._plays.append((move, score))
         return True
+
+
+class KnownLine:
+    """A move and the line after it, which other lines may share. It is pickled as a tuple."""
+
+    __slots__ = ("move", "rest")
+
+    def __init__(self, move: Any, rest: KnownLine | None) -> None:
+        self.move, self.rest = move, rest
+
+    def __iter__(self) -> Iterator[Any]:
+        line: KnownLine | None = self
+        while line is not None:
+            yield line.move
+            line = line.rest
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (tuple(self),)

@@ -19,10 +19,10 @@ from cgt.core.rules import MISSING, Missing, Rules, rules_of
 from cgt.core.scoring import SIGN, Score
 from cgt.solvers.policy import Engine, Escalation
 from cgt.solvers.scoring.compiled import CompiledNegamax, CompiledNullWindow
-from cgt.solvers.scoring.line import Line
+from cgt.solvers.scoring.line import KnownLine, Line
 from cgt.solvers.scoring.negamax import Negamax
 from cgt.solvers.scoring.null_window import NullWindow
-from cgt.solvers.scoring.options import Choice, Options, Outgrown, require_whole
+from cgt.solvers.scoring.options import Options, Outgrown, require_whole
 from cgt.solvers.scoring.race import Race
 
 P = TypeVar("P")
@@ -152,19 +152,19 @@ class Scores:
         self._was_interpreted = False
         self._former: Scores | None = None
         """Follows lines by the rules as they were, once their user has changed them."""
-        self._choices: dict[Any, Choice] = {}
-        """The choice at each position of the census's lines so far, since lines often join."""
+        self._lines: dict[Any, tuple[Score, KnownLine | None]] = {}
+        """The score and the line from each position on the census's lines, which often join."""
         options = Options(rules, budget)
         census, prover = CompiledNegamax(options), CompiledNullWindow(options, hints)
         self._prepare = prover.prepare if hints else census.prepare
         compiled = self._compiled = Race(census, prover, budget, hinted=bool(hints), prunes=prunes)
-        choices = self._choices
-        self._escalation = Escalation(budget, solver, discard=lambda: _discard(choices, compiled))
+        lines = self._lines
+        self._escalation = Escalation(budget, solver, discard=lambda: _discard(lines, compiled))
         options = self._options = Options(rules, budget, self._escalation.watch)
         searches = Negamax(options), NullWindow(options, hints)
         self._interpreted = Race(*searches, budget, hinted=bool(hints), prunes=prunes)
         # The searches are in cycles of references, which would keep their tables for a long while.
-        weakref.finalize(self, _discard, choices, compiled, self._interpreted).atexit = False
+        weakref.finalize(self, _discard, lines, compiled, self._interpreted).atexit = False
 
     def margin(self, position: Any) -> Margin:
         require_whole(position)
@@ -180,7 +180,7 @@ class Scores:
         if self._lock.acquire(blocking=False):
             try:
                 if not self._budget._depth:  # The rules themselves may ask for another margin.
-                    _discard(self._choices, self._compiled, self._interpreted)
+                    _discard(self._lines, self._compiled, self._interpreted)
             finally:
                 self._lock.release()
 
@@ -219,15 +219,21 @@ class Scores:
         return key
 
     def _solve(self, race: Race, position: Any) -> tuple[Score, Iterable[Any]]:
-        if position not in self._choices and (score := race.score(self._key(position))):
+        if position not in self._lines and (score := race.score(self._key(position))):
             self._bindings.excuse_changes()
             return score, Line(self._follow, position, score)
-        choices, best, line = self._choices, race.census.best, []
-        score, move = choices.get(position) or best(position)
-        while move is not MISSING:
-            line.append(move)
-            move = (choices.get(move) or choices.setdefault(move, best(move)))[1]
-        return score, tuple(line)
+        lines, here, new = self._lines, position, []
+        while here not in lines:
+            score, move = race.census.best(here)
+            if move is MISSING:
+                lines[here] = score, None
+            else:
+                new.append((here, score))
+                here = move
+        for earlier, score in reversed(new):
+            lines[earlier], here = (score, KnownLine(here, lines[here][1])), earlier
+        score, line = lines[position]
+        return score, line or ()
 
     def _follow(self, position: Any, score: Score) -> tuple[Any, Score]:
         if self._former is None and (rules := self._bindings.former_rules()):
@@ -252,7 +258,7 @@ class Scores:
         return MISSING, score
 
 
-def _discard(choices: dict[Any, Choice], *races: Race) -> None:
-    choices.clear()
+def _discard(lines: dict[Any, Any], *races: Race) -> None:
+    lines.clear()
     for race in races:
         race.discard()
