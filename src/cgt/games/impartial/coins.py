@@ -80,6 +80,20 @@ class _ByCoin(Formula[Heads], abc.ABC):
         return nim_sum(map(self.value, heads))
 
 
+class _Invertible(_ByCoin):
+    """Finds the moves to a value without listing the others."""
+
+    @abc.abstractmethod
+    def turns_worth(self, coin: int, value: int) -> Iterator[Iterable[int]]:
+        """Yield the sets of earlier coins that may be turned with this one, and have this value."""
+
+    def moves_to_value(self, heads: Heads, value: int, /) -> Iterator[Heads]:
+        change = self.grundy(heads) ^ value
+        for coin in sorted(heads):
+            for others in self.turns_worth(coin, change ^ self.value(coin)):
+                yield heads ^ {coin, *current_budget()._metered(others)}
+
+
 class _Alone(_ByCoin):
     """Finds the value of a lone head by search, for any rule of turning."""
 
@@ -111,11 +125,23 @@ class MockTurtles(CoinTurning):
         return _Odious()
 
 
-class _Odious(_ByCoin):
+class _Odious(_Invertible):
     """In Mock Turtles, coin n is worth whichever of 2n and 2n + 1 has an odd number of 1 bits."""
 
     def value(self, coin: int) -> int:
         return 2 * coin + 1 - int(coin.bit_count() % 2)
+
+    def turns_worth(self, coin: int, value: int) -> Iterator[Iterable[int]]:
+        both = value >> 1  # The XOR of the numbers of the coins. Their count is the value's parity.
+        if value.bit_count() % 2:
+            if both < coin:
+                yield (both,)
+        elif not both:
+            yield ()
+        else:
+            top = 1 << both.bit_length() - 1  # The later coin is the one that has this bit.
+            for start in range(top, coin, 2 * top):
+                yield from ((one ^ both, one) for one in range(start, min(start + top, coin)))
 
 
 @attrs.frozen
@@ -137,11 +163,19 @@ class Ruler(CoinTurning):
         return _LowestBit()
 
 
-class _LowestBit(_ByCoin):
+class _LowestBit(_Invertible):
     """In Ruler, a coin is worth the largest power of 2 that divides its number."""
 
     def value(self, coin: int) -> int:
         return coin & -coin
+
+    def turns_worth(self, coin: int, value: int) -> Iterator[Iterable[int]]:
+        # The first n coins together are worth the Gray code of n, which this inverts.
+        before, shift = (coin - 1) ^ (coin - 1) >> 1 ^ value, 1
+        while before >> shift:
+            before, shift = before ^ before >> shift, 2 * shift
+        if before < coin:
+            yield range(before + 1, coin)
 
 
 @attrs.frozen
