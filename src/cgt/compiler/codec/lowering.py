@@ -137,6 +137,8 @@ class Coder:
         alphabet, word = self._alphabet(shape)[0], box(cx, value)
         if isinstance(shape, Letter):
             return [cx.run(keys.number_of, alphabet, word)]
+        if isinstance(shape, Row) and shape.lanes == 1:
+            return [cx.run(keys.row_in_one_lane, word, HEADERS[shape.cls], alphabet)]
         start = cx.run(objects.allocate, shape.lanes)
         if isinstance(shape, Row):
             cx.run(keys.write_row, word, HEADERS[shape.cls], alphabet, start, shape.lanes)

@@ -47,6 +47,7 @@ from cgt.compiler.state.world import DEFAULTDICTS
 from cgt.core.sums import Sum
 
 _LONGEST_SELECTED = 4
+_OPENED_STRING = ObjectType(bits(w.STR), t.CHARACTER)
 
 
 def spread(cx: Context, parts: list[Value], kind: int) -> Value:
@@ -113,6 +114,8 @@ def _item(cx: Context, container: Value, key: Value) -> Value:
         case Static(obj), _ if type(obj) in (tuple, list, str, dict) and is_constant(key):
             with contextlib.suppress(LookupError, TypeError):
                 return cx.lift(obj[cx.constant(key)])
+    if isinstance(key, Int) and isinstance(container, Object) and must_be(cx, container, t.STRINGS):
+        container = Object(cx.run(objects.opened, container.word, catchable=False), _OPENED_STRING)
     if isinstance(key, Int) and is_on_heap(cx, container):
         return indexing.item_at(cx, container, checked_index(cx, key, count_of(cx, container)))
     return _look_up(cx, container, key)
@@ -171,7 +174,9 @@ def get_slice(cx: Context, container: Value, bounds: list[Value]) -> Value:
         if (whole := object_type(cx, container).length) is not None:
             length = len(range(whole)[slice(*known)])
     word, ends = box(cx, container), [box(cx, bound) for bound in bounds]
-    if bounds[2] != NONE:
+    if bounds == [NONE, NONE, Int(-1)]:
+        result = cx.run(sequences.get_reversed, word)
+    elif bounds[2] != NONE:
         result = cx.run(sequences.get_stepped, word, *ends)
     elif must_be(cx, container, list_guesses.LIST):
         result = cx.run(sequences.slice_of_list, word, *ends[:2])

@@ -184,9 +184,19 @@ def precedes(a: Box, b: Box, or_equal: int) -> bool:
 
 
 def _precedes(a: Box, b: Box, or_equal: int) -> bool:
+    if o.is_pointer(a) & o.is_pointer(b) and o.header(a) == o.header(b) == w.STR:
+        return _order_of_texts(a, b) < or_equal
     if w.FROZENSET <= o.kind_of(a) <= w.SET and w.FROZENSET <= o.kind_of(b) <= w.SET:
         return o.length(a) < o.length(b) + or_equal and is_subset(a, b)
     return order(a, b) < or_equal
+
+
+@inline
+def _order_of_texts(a: Box, b: Box) -> int:
+    for index in range(min(o.length(a), o.length(b))):
+        if o.item(a, index) != o.item(b, index):
+            return int(o.item(a, index) - o.item(b, index))
+    return o.length(a) - o.length(b)
 
 
 @inline

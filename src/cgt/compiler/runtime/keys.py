@@ -32,8 +32,14 @@ def letter_at(alphabet: int, number: int) -> Box:
 
 @inline
 def number_of(alphabet: int, letter: Box) -> int:
-    slot = w.shift_down(letter * items[alphabet + MULTIPLIER], items[alphabet + SHIFT])
-    entry = items[alphabet + CACHE] + 2 * slot
+    multiplier, down = items[alphabet + MULTIPLIER], items[alphabet + SHIFT]
+    return _probe(alphabet, letter, items[alphabet + CACHE], multiplier, down)
+
+
+@inline
+def _probe(alphabet: int, letter: Box, cache: int, multiplier: int, down: int) -> int:
+    """Return a letter's number, given the alphabet's fields, which a loop reads only once."""
+    entry = cache + 2 * w.shift_down(letter * multiplier, down)
     return int(items[entry + 1]) if items[entry] == letter else _look_up(alphabet, letter)
 
 
@@ -85,13 +91,27 @@ def write_row(value: Box, kind: int, alphabet: int, lanes: int, count: int) -> N
     for lane in range(lanes, lanes + count):
         word, shift = 0, 0
         while place < end and shift + bits <= LANE_BITS:
-            letter = items[place]
-            entry = cache + 2 * w.shift_down(letter * multiplier, down)
-            number = items[entry + 1] if items[entry] == letter else _look_up(alphabet, letter)
+            number = _probe(alphabet, items[place], cache, multiplier, down)
             word, shift, place = word | number + 1 << shift, shift + bits, place + 1
         items[lane] = word
     if place < end:
         raise Misfit("a position has grown longer")
+
+
+def row_in_one_lane(value: Box, kind: int, alphabet: int) -> int:
+    """Return what :func:`write_row` writes, if it has one lane."""
+    if not o.is_pointer(value) or o.header(value) != kind:
+        if value & w.TAG == w.CHARACTER and kind == w.STR:
+            return number_of(alphabet, value) + 1
+        value = require_shape(value, kind, -1, False)
+    bits, start, word = items[alphabet + BITS], o.first(value), 0
+    if o.length(value) * bits > LANE_BITS:
+        raise Misfit("a position has grown longer")
+    multiplier, down = items[alphabet + MULTIPLIER], items[alphabet + SHIFT]
+    cache = items[alphabet + CACHE]
+    for place in range(start + o.length(value) - 1, start - 1, -1):
+        word = (word << bits) + _probe(alphabet, items[place], cache, multiplier, down) + 1
+    return word
 
 
 def read_row(kind: int, alphabet: int, lanes: int, count: int) -> Box:

@@ -321,9 +321,9 @@ def signature_of(function: Function) -> inspect.Signature:
     return inspect.signature(function)
 
 
-def _copy_four(ir: Builder, target: Word, source: Word) -> Word:
+def _copy_four(ir: Builder, target: Word, source: Word, step: int = 1) -> Word:
     # One wide load would have to wait for the narrow stores that have just written these words.
-    four = [ir.read("items", ir.op("add", source, offset)) for offset in range(4)]
+    four = [ir.read("items", ir.op("add", source, step * offset)) for offset in range(4)]
     for offset, word in enumerate(four):
         ir.write("items", ir.op("add", target, offset), word)
     return 0

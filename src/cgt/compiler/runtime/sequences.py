@@ -219,6 +219,8 @@ def reverse(target: Box) -> None:
 
 
 def concatenate(a: Box, b: Box) -> Box:
+    if b & w.TAG == w.CHARACTER and o.is_pointer(a) and o.header(a) == w.STR:
+        return _with_letter(a, b)
     a, b = o.opened(a), o.opened(b)
     kind = o.kind(a)
     if kind != o.kind(b) or kind > w.DEQUE or kind == w.RANGE or o.header(a) & w.BOUNDED:
@@ -227,6 +229,15 @@ def concatenate(a: Box, b: Box) -> Box:
     o.fill(o.first(result), o.first(a), o.length(a))
     o.fill(o.first(result) + o.length(a), o.first(b), o.length(b))
     return o.seal(result)
+
+
+@inline
+def _with_letter(text: Box, letter: Box) -> Box:
+    count = o.length(text)
+    result = o.new(w.STR, count + 1)
+    o.fill(o.first(result), o.first(text), count)
+    items[o.first(result) + count] = letter
+    return result if count else letter
 
 
 def repeat(source: Box, times: int) -> Box:
@@ -241,6 +252,14 @@ def repeat(source: Box, times: int) -> Box:
 
 
 @inline
+def _sliceable(source: Box) -> Box:
+    source = o.opened(source)
+    if o.kind(source) > w.RANGE:
+        raise TypeError("something that is not a sequence is sliced")
+    return source
+
+
+@inline
 def slice_of_list(source: Box, lower: Box, upper: Box) -> Box:
     count = o.length(source)
     start = bound(lower, count, 0)
@@ -251,10 +270,8 @@ def slice_of_list(source: Box, lower: Box, upper: Box) -> Box:
 
 
 def get_slice(source: Box, lower: Box, upper: Box) -> Box:
-    source = o.opened(source)
+    source = _sliceable(source)
     kind, count = o.kind(source), o.length(source)
-    if kind > w.RANGE:
-        raise TypeError("something that is not a sequence is sliced")
     if kind == w.LIST:
         return slice_of_list(source, lower, upper)
     start = bound(lower, count, 0)
@@ -280,10 +297,18 @@ def _places(count: int, lower: Box, upper: Box, step: Box) -> Box:
     return o.pair(start, (span - 1) // max(stride, -stride) + 1 if span > 0 else 0)
 
 
+def get_reversed(source: Box) -> Box:
+    """Translate ``source[::-1]``."""
+    source = _sliceable(source)
+    count = o.length(source)
+    result, last = o.new(o.kind(source), count), o.first(source) + count - 1
+    for offset in range(0, count, 4):
+        w.copy_four(o.first(result) + offset, last - offset, -1)
+    return o.seal(result)
+
+
 def get_stepped(source: Box, lower: Box, upper: Box, step: Box) -> Box:
-    source = o.opened(source)
-    if o.kind(source) > w.RANGE:
-        raise TypeError("something that is not a sequence is sliced")
+    source = _sliceable(source)
     places = _places(o.length(source), lower, upper, step)
     start, stride = o.half(places, 0) >> 4, 1 if step == w.NONE else step >> 4
     result = o.new(o.kind(source), o.half(places, 1) >> 4)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from cgt.compiler.runtime import objects as o
 from cgt.compiler.runtime import sequences as s
 from cgt.compiler.runtime import words as w
-from cgt.compiler.runtime.words import Box, Items, Str, inline, items, recursive
+from cgt.compiler.runtime.words import Box, Items, Str, below, inline, items, recursive
 
 LOWER, UPPER, DIGIT, SPACE, OTHER = 1, 2, 4, 8, 16
 """The classes of character."""
 LEFT, RIGHT = 1, 2
 _NONE, _TRUE, _FALSE = (int.from_bytes(word, "little") for word in (b"None", b"True", b"False"))
 _DEEPEST_TEXT = 32
+_CASE = 32 << 6
 
 
 @inline
@@ -40,33 +41,53 @@ def ord_of(value: Box) -> int:
 
 
 @inline
-def _class_of(letter: Box) -> int:
-    code = letter >> 6
-    if code > 127:
+def _require_ascii(letter: Box) -> None:
+    if letter >> 6 > 127:
         raise NotImplementedError("this method of strings compiles only for ASCII")
-    if ord("a") <= code <= ord("z"):
-        return LOWER
-    if ord("A") <= code <= ord("Z"):
-        return UPPER
-    if ord("0") <= code <= ord("9"):
-        return DIGIT
-    return SPACE if 9 <= code <= 13 or 28 <= code <= 32 else OTHER
 
 
+@inline
+def _class_of(letter: Box) -> int:
+    """Classify a character with no branch, since those of a board follow no pattern."""
+    _require_ascii(letter)
+    code = letter >> 6
+    is_space = below(code - 9, 5) | below(code - 28, 5)
+    found = below(code - ord("a"), 26) * LOWER | below(code - ord("A"), 26) * UPPER
+    found |= below(code - ord("0"), 10) * DIGIT | is_space * SPACE
+    return found | (found == 0) * OTHER
+
+
+@inline
 def classes_in(value: Box) -> int:
+    return _class_of(value) if value & w.TAG == w.CHARACTER else _classes_in(value)
+
+
+def _classes_in(value: Box) -> int:
     value, found = text(value), 0
     for index in range(o.length(value)):
         found |= _class_of(o.item(value, index))
     return found
 
 
+@inline
+def _swapped(letter: Box, classes: int) -> Box:
+    """Swap the case of ``LOWER`` letters, of ``UPPER`` ones, or of both, with no branch."""
+    folded = letter | (classes == LOWER | UPPER) * _CASE
+    start = character(ord("A") if classes == UPPER else ord("a"))
+    return letter ^ below(folded - start, 26 << 6) * _CASE
+
+
 def swap_case(value: Box, classes: int) -> Str:
     """Change the case of the letters of some classes."""
-    value = text(value)
+    if value & w.TAG == w.CHARACTER:
+        _require_ascii(value)
+        return _swapped(value, classes)
+    value, every = text(value), 0
     result = o.new(w.STR, o.length(value))
     for index in range(o.length(value)):
-        letter = o.item(value, index)
-        items[o.first(result) + index] = letter ^ 32 << 6 if _class_of(letter) & classes else letter
+        every |= o.item(value, index)
+        items[o.first(result) + index] = _swapped(o.item(value, index), classes)
+    _require_ascii(every)
     return o.seal(result)
 
 
@@ -132,6 +153,12 @@ def has_end(value: Box, parts: Box, lower: Box, upper: Box, end: int) -> bool:
 
 
 def replace(value: Box, old: Box, new: Box, times: int = -1) -> Str:
+    if old & w.TAG == w.CHARACTER and new & w.TAG == w.CHARACTER:
+        if value & w.TAG == w.CHARACTER:
+            return new if (value == old) & (times != 0) else value
+        return _replace_letter(text(value), old, new, times)
+    if old & w.TAG == w.CHARACTER and not o.length(text(new)):
+        return _replace_letter(text(value), old, w.ABSENT, times)
     value, old, new = text(value), text(old), text(new)
     result, place = s.new_list(), 0
     while place <= o.length(value):
@@ -146,12 +173,23 @@ def replace(value: Box, old: Box, new: Box, times: int = -1) -> Str:
     return s.retag(result, w.STR)
 
 
+@inline
+def _replace_letter(value: Box, old: Box, new: Box, times: int) -> Str:
+    """Replace one character with another, or with nothing if ``new`` is ABSENT."""
+    result, count = o.new(w.STR, o.length(value)), 0
+    for index in range(o.length(value)):
+        is_found = (o.item(value, index) == old) & (times != 0)
+        letter = new if is_found else o.item(value, index)
+        items[o.first(result) + count] = letter
+        count, times = count + (letter != w.ABSENT), times - is_found
+    o.set_length(result, count)
+    return o.seal(result)
+
+
 def join(glue: Box, pieces: Items) -> Str:
     glue, number = text(glue), o.length(pieces)
     if not o.length(glue) and _are_characters(pieces):
-        result = o.new(w.STR, number)
-        o.fill(o.first(result), o.first(pieces), number)
-        return o.seal(result)
+        return s.copy_as(pieces, w.STR)
     total = o.length(glue) * max(0, number - 1)
     for index in range(number):
         piece = o.item(pieces, index)
@@ -187,6 +225,8 @@ def _is_stripped(letter: Box, letters: Box) -> bool:
 
 
 def strip(value: Box, letters: Box, ends: int) -> Str:
+    if value & w.TAG == w.CHARACTER and letters & w.TAG == w.CHARACTER:
+        return o.new(w.STR, 0) if value == letters else value
     value, letters = text(value), letters if letters == w.NONE else text(letters)
     start, stop = 0, o.length(value)
     while ends & LEFT and start < stop and _is_stripped(o.item(value, start), letters):

@@ -151,6 +151,6 @@ def lowest_bit(word: int) -> int:
     return int(_instruction(word))
 
 
-def copy_four(target: int, source: int) -> None:
-    """Copy four items at once."""
-    _instruction(target, source)
+def copy_four(target: int, source: int, step: int = 1) -> None:
+    """Copy four items at once, reading forwards or backwards."""
+    _instruction(target, source, step)
