@@ -8,9 +8,11 @@ import itertools
 import math
 import sys
 import time
+import zlib
 
 from measure import process, report
 from rules import king, take_away
+from scaling_rules import Tolls
 
 import cgt
 from cgt import Outcome, games
@@ -48,6 +50,31 @@ def outcomes(moves, values, positions):
     return values
 
 
+def margins(game):
+    values = [0] * ROWS
+    for heap in heaps():
+        best = None
+        for move in game.moves(heap):
+            score = game.gain(heap, move) - values[move]
+            if best is None or score > best:
+                best = score
+        values[heap] = best or 0
+    return values
+
+
+def best_moves(moves):
+    """Return the fastest win or the slowest loss. A lower score is a better move to make."""
+    scores, chosen = [0] * ROWS, []
+    for heap in heaps():
+        least, best = ROWS + 1, None
+        for move in moves(heap):
+            if scores[move] < least:
+                least, best = scores[move], move
+        scores[heap] = 1 - least if least > 0 else -1 - least
+        chosen.append(best)
+    return chosen
+
+
 def on_heaps(loop, moves):
     return lambda: loop(moves, [None] * ROWS, heaps())
 
@@ -68,6 +95,8 @@ BASH, SUBTRACTION = games.Bash(3), games.Subtraction({1, 3, 4})
 TABLES = {
     "take_away, grundy": (take_away, heaps, "grundy", on_heaps(mexes, take_away)),
     "take_away, outcome": (take_away, heaps, "outcome", on_heaps(outcomes, take_away)),
+    "take_away, best_move": (take_away, heaps, "best_move", lambda: best_moves(take_away)),
+    "Tolls, margin": (Tolls(), heaps, "margin", lambda: margins(Tolls())),
     "king, grundy": (king, pairs, "grundy", on_pairs(mexes, king)),
     "king, outcome": (king, pairs, "outcome", on_pairs(outcomes, king)),
     "Subtraction, grundy": (SUBTRACTION, heaps, "grundy", on_heaps(mexes, SUBTRACTION.moves)),
@@ -82,13 +111,13 @@ def measure(name, side):
     start = time.process_time()
     answers = loop() if side == "loop" else cgt.table(game, positions(), column)[column]
     seconds = time.process_time() - start
-    print(seconds, hash(tuple(answers)))
+    print(seconds, zlib.crc32(repr(answers).encode()))
 
 
 def compare(name):
     times, answers = {"table": [], "loop": []}, set()
     for side in [*times] * 3:
-        output = process(sys.executable, __file__, "--measure", name, side, PYTHONHASHSEED="0")[0]
+        output = process(sys.executable, __file__, "--measure", name, side)[0]
         times[side].append(float(output.split()[0]))
         answers.add(output.split()[1])
     assert len(answers) == 1

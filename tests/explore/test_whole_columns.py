@@ -3,6 +3,7 @@
 import itertools
 import logging
 import math
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 import cgt
 from cgt import Outcome, Sum, games
-from cgt.explore import bottom_up, columns
+from cgt.explore import columns, whole_columns
 
 import oracle
 
@@ -21,7 +22,7 @@ SOLVED = ["outcome", "distance", "best_move", "winning_moves"]
 def _every_table_is_long():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(columns, "_MANY_ROWS", 1)
-        patch.setattr(bottom_up, "_BATCH", 4)
+        patch.setattr(whole_columns, "_BATCH", 4)
         patch.setattr("cgt.solvers.policy.Startup.seconds", math.inf)
         yield
 
@@ -35,13 +36,20 @@ def rows_of(board):
     return st.permutations(vertices) | st.lists(st.sampled_from(vertices), min_size=1)
 
 
+def least_hooks(board):
+    """Return the game without the hooks that it makes no use of."""
+    used = {"result": any(board.results), "player": board.players[0] is not None}
+    return SimpleNamespace(moves=board.moves, **{n: getattr(board, n) for n in used if used[n]})
+
+
 @settings(max_examples=200)
-@given(oracle.boards(acyclic=True) | oracle.boards(), st.booleans(), st.booleans(), st.data())
-def test_solutions_against_the_oracle(board, misere, alternates, data):
-    known, rows = oracle.verdicts(board, misere), data.draw(rows_of(board))
-    game = board
-    if alternates and board.players[0] is None:
-        game = type("Plain", (), {"moves": board.moves, "result": board.result})()
+@given(oracle.boards(acyclic=True) | oracle.boards(), st.booleans(), st.data())
+def test_solutions_against_the_oracle(board, misere, data):
+    known, rows, game = (
+        oracle.verdicts(board, misere),
+        data.draw(rows_of(board)),
+        least_hooks(board),
+    )
     for row in cgt.table(cgt.misere(game) if misere else game, rows, SOLVED):
         vertex, moves = row["position"], board.options(row["position"])
         outcome, distance = known[vertex]
@@ -54,9 +62,21 @@ def test_solutions_against_the_oracle(board, misere, alternates, data):
 
 @given(oracle.boards(acyclic=True, normal=True), st.data())
 def test_grundy_values_against_the_oracle(board, data):
-    game = type("Plain", (), {"moves": board.moves, "result": board.result})()
     rows, grundy = data.draw(rows_of(board)), oracle.grundy_function(board.options)
-    assert cgt.table(game, rows, "grundy")["grundy"] == list(map(grundy, rows))
+    assert cgt.table(least_hooks(board), rows, "grundy")["grundy"] == list(map(grundy, rows))
+
+
+@given(oracle.boards(acyclic=True), st.data())
+def test_margins_against_the_oracle(board, data):
+    def gain(vertex, move):
+        return (3 * vertex + move) % 4 - 1
+
+    board.results = (None,) * len(board.edges)
+    game = SimpleNamespace(moves=board.moves, player=board.player, gain=gain)
+    rows = data.draw(rows_of(board))
+    for vertex, margin in zip(rows, cgt.table(game, rows)["margin"], strict=True):
+        assert margin._score == oracle.scores(board, gain)(vertex)
+        assert list(margin.line()) == list(cgt.margin(game, vertex).line())
 
 
 class Folded(cgt.Game):
@@ -98,7 +118,7 @@ PAIRS = list(itertools.product(range(6), repeat=2))
     ],
 )
 def test_they_are_what_the_cells_would_be(monkeypatch, game, rows):
-    wanted = [[*SOLVED, "grundy", repr], ["outcome"]]
+    wanted = [[*SOLVED, "grundy", repr], ["outcome"], ["value", "outcome_class", "mean"]]
     at_once = [list(cgt.table(game, rows, names)) for names in wanted]
     monkeypatch.setattr(columns, "_MANY_ROWS", math.inf)
     assert at_once == [list(cgt.table(game, rows, names)) for names in wanted]
@@ -130,6 +150,16 @@ def test_dear_rows_go_to_machine_code(monkeypatch, caplog, column):
     assert "machine code will be quicker" in caplog.text
     assert "cell by cell" not in caplog.text
     assert found == cgt.table(games.Subtraction([1, 3, 4]), range(200), column)[column]
+
+
+def test_pairs_are_read_from_machine_code(monkeypatch):
+    def moves(pair):
+        a, b = pair
+        return [(left, b) for left in range(a)] + [(a, left) for left in range(b)]
+
+    monkeypatch.setattr("cgt.solvers.policy.Startup.seconds", -1)
+    rows = list(itertools.product(range(7), range(23)))
+    assert cgt.table(moves, rows, "grundy")["grundy"] == [a ^ b for a, b in rows]
 
 
 @pytest.mark.parametrize("column", ["outcome", "grundy"])

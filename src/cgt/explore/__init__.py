@@ -1,7 +1,9 @@
 """Tables, and checks of formulas and rules. Private: import these names from ``cgt``.
 
-``tables`` makes a ``table`` from its ``columns``, and ``markup`` writes it out. ``formula_check``
-tests a guess against search, and ``verification`` checks a solution against the rules alone.
+``tables`` makes a ``table`` from its ``columns``, and ``markup`` writes it out. A long table is
+made by ``whole_columns``, often ``bottom_up``, as in ``row_scores`` and ``row_margins``.
+``formula_check`` tests a guess against search, and ``verification`` checks a solution against the
+rules alone.
 ``rule_check`` looks for mistakes in the rules, by the random plays of ``inspection``, and leaves
 partizan games to ``partizan_inspection``.
 """

@@ -3,7 +3,7 @@
 A cheap row is answered sooner this way than it can be read back from any engine. An option that
 has no answer yet is put on a stack and answered first, so the rows may come in any order.
 
-The method is for a game without cycles, sums or extra turns, whose rows are most of its positions.
+The method is for a game without cycles or sums, whose rows are most of its positions.
 It raises ``Unsuited`` on seeing otherwise, or once the rows prove worth compiling for.
 """
 
@@ -11,10 +11,11 @@ from __future__ import annotations
 
 import abc
 import contextlib
-import functools
 from collections.abc import Callable, Iterable, Iterator
 from itertools import compress
 from typing import Any, NoReturn
+
+import attrs
 
 from cgt.core.budget import Budget
 from cgt.core.outcome import Outcome
@@ -22,14 +23,25 @@ from cgt.core.rules import Rules
 from cgt.core.sums import Sum
 from cgt.solvers.policy import Escalation, Startup
 
-_BATCH = 1 << 12
-# Machine code pays only for what a row costs beyond that of reading it back: about 40 moves.
-_STARTUP = Startup(cold=0.5, warm=0.25, per_question=_BATCH * 16e-6, speed=4)
 _MOST_POSITIONS_A_ROW = 3
 
 
 class Unsuited(Exception):
     """The rows have to be answered in another way."""
+
+
+@attrs.frozen
+class _Startup(Startup):
+    """To change to machine code costs its start, and then the reading back of each row."""
+
+    cold: float = 0.5
+    warm: float = 0.25
+    speed: float = 4
+    reading: Callable[[], float] = float
+
+    @property
+    def seconds(self) -> float:
+        return super().seconds + self.reading()
 
 
 class BottomUp(abc.ABC):
@@ -38,6 +50,9 @@ class BottomUp(abc.ABC):
     :param options: gives the canonical options of a position.
     :param prepare: translates the rules for a position, or raises ``UnsupportedError``.
     """
+
+    seconds_to_read = 12e-6
+    """What a row costs in any case if an engine answers it. This is about 30 moves."""
 
     def __init__(
         self,
@@ -54,12 +69,14 @@ class BottomUp(abc.ABC):
         """Return the values of some canonical positions."""
         if Sum in set(map(type, keys)):
             raise Unsuited("a row is a sum")
-        escalation = Escalation(self._budget, startup=_STARTUP)
-        prepare = functools.partial(self._prepare, keys[-1])
-        most = _MOST_POSITIONS_A_ROW * len(keys)
-        for batch in batches(keys[::-1] if self._moves_go_forward(keys) else keys):
-            work = functools.partial(self._solve_batch, batch, most, escalation.watch)
-            escalation.run(work, _leave_to_machine_code, prepare)
+        values, each = self._values, self.seconds_to_read
+        escalation = Escalation(self._budget, startup=_Startup(reading=lambda: each * len(values)))
+        ordered = keys[::-1] if self._moves_go_forward(keys) else keys
+        escalation.run(
+            lambda: self._fill(ordered, escalation.watch),
+            _leave_to_machine_code,
+            lambda: self._prepare(keys[-1]),
+        )
         return list(map(self._values.__getitem__, keys))
 
     @abc.abstractmethod
@@ -74,8 +91,8 @@ class BottomUp(abc.ABC):
                 return keys.index(option, middle) > middle
         return False
 
-    def _solve_batch(self, keys: list[Any], most: int, watch: Callable[[], None]) -> None:
-        values, before = self._values, len(self._values)
+    def _fill(self, keys: list[Any], watch: Callable[[], None]) -> None:
+        values, before, most = self._values, len(self._values), _MOST_POSITIONS_A_ROW * len(keys)
         stack, begun = list[Any](), set[Any]()
 
         def found() -> int:
@@ -128,16 +145,12 @@ def _leave_to_machine_code() -> NoReturn:
     raise Unsuited("machine code will be quicker")
 
 
-def batches(rows: list[Any]) -> Iterator[list[Any]]:
-    return (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
-
-
 def canonical_options(
     rules: Rules, expand: Callable[[Any], Outcome | Iterable[Any]], endings: dict[Outcome, Any]
 ) -> Callable[[Any], Iterable[Any]]:
     """Return a function for ``options``. A position that has ended has one, from ``endings``."""
-    if rules.player is not None or rules.has_points:
-        raise Unsuited("turns may not alternate, or points may decide")
+    if rules.player is not None:
+        raise Unsuited("turns may not alternate")
     if rules.declared is None and rules.canonical is None:
         return rules.moves
 

@@ -18,6 +18,7 @@ from cgt.solvers.compiled import Compiled
 from cgt.solvers.grundy.adaptive import AdaptiveValues
 from cgt.solvers.partizan.questions import Valuer
 from cgt.solvers.scoring.margins import Scores
+from cgt.values.short.forms import Form, symbolic
 from cgt.values.short.value import value_of
 
 Getter: TypeAlias = Callable[[Any], object]
@@ -28,6 +29,11 @@ _OF_SOLUTIONS = ("outcome", "distance", *_OF_MOVES)
 _OF_VALUES = ("value", "temperature", "mean", "outcome_class")
 COLUMNS = (*_OF_SOLUTIONS, "grundy", "margin", *_OF_VALUES)
 _MANY_ROWS = 4096
+
+
+def _of_form(column: str, form: Form) -> object:
+    value = value_of(form)
+    return value if column == "value" else getattr(value, column.removesuffix("_class"))
 
 
 class Columns:
@@ -70,21 +76,25 @@ class Columns:
 
     def whole(self, rows: list[Any]) -> dict[str, list[Any]]:
         """Return the columns that are better made at once than cell by cell."""
-        if len(rows) < _MANY_ROWS or is_partizan(self._game) or self._rules.has_points:
+        if len(rows) < _MANY_ROWS or is_partizan(self._game):
             return {}
         solvers = (lambda: self._grundy), (lambda: self._choice)
-        return WholeColumns(self._rules, self._budget, rows, self._wanted, *solvers).make()
+        of_values = self._wanted.intersection(_OF_VALUES)
+        names = self._wanted | {"grundy"} if of_values else self._wanted
+        columns = WholeColumns(self._rules, self._budget, rows, names, *solvers).make()
+        for column in of_values if "grundy" in columns else ():
+            nimbers = columns["grundy"]
+            cells = {nimber: _of_form(column, symbolic(0, 0, nimber)) for nimber in set(nimbers)}
+            columns[column] = list(map(cells.__getitem__, nimbers))
+        return columns
 
     def _answer(self, column: str) -> Getter:
         if column == "grundy":
             return self._grundy.of
         if column == "margin":
             return Scores(self._rules, self._budget).margin
-        if column == "value":
-            return lambda position: value_of(self._valuer.form(position))
         if column in _OF_VALUES:
-            name = column.removesuffix("_class")
-            return lambda position: getattr(value_of(self._valuer.form(position)), name)
+            return lambda position: _of_form(column, self._valuer.form(position))
         self._rules.require_winner()
         return lambda position: getattr(Solution(self._choice.analyse, position), column)
 

@@ -24,14 +24,22 @@ _NO_OPTION, _UNKNOWN = _MATE + 2, -_MATE - 2
 
 
 class RowScores(BottomUp):
-    """Scores the rows when it is made, or raises ``Unsuited``. Its methods give the columns."""
+    """Scores the rows when it is made, or raises ``Unsuited``. Its methods give the columns.
 
-    def __init__(self, rules: Rules, budget: Budget, rows: list[Any], keys: list[Any]) -> None:
+    With ``notes_moves``, it keeps the best moves as it goes, if its options are the rules' own.
+    """
+
+    def __init__(
+        self, rules: Rules, budget: Budget, rows: list[Any], keys: list[Any], *, notes_moves: bool
+    ) -> None:
         endings = {outcome: object() for outcome in Outcome}
         options = canonical_options(rules, rules.expand, endings)
         super().__init__(budget, options, lambda key: strong_solver(rules, budget).prepare([key]))
         self._values.update((endings[outcome], _BEYOND[outcome]) for outcome in Outcome)
         self._rules, self._rows = rules, rows
+        self._choices: dict[Any, Any] | None = (
+            {} if notes_moves and options is rules.moves else None
+        )
         self._scores, find = self.solve(keys), self._values.__getitem__
         self._score_of = find if rules.canonical is None else lambda move: find(rules.key(move))
 
@@ -43,8 +51,18 @@ class RowScores(BottomUp):
         return [_MATE - abs(score) if score else None for score in self._scores]
 
     def best_move(self) -> list[Any]:
-        score_of = self._score_of
-        return [min(moves, key=score_of, default=None) for moves in self._moves()]
+        if self._choices is not None:
+            return list(map(self._choices.get, self._rows))
+        score_of, best = self._score_of, list[Any]()
+        for score, moves in zip(self._scores, self._moves(), strict=True):
+            wanted = -1 - score if score > 0 else 1 - score if score else 0
+            for move in moves:
+                if score_of(move) == wanted:
+                    best.append(move)
+                    break
+            else:
+                best.append(None)
+        return best
 
     def winning_moves(self) -> list[tuple[Any, ...]]:
         score_of = self._score_of
@@ -60,16 +78,20 @@ class RowScores(BottomUp):
 
     def _attempt(self, keys: Iterable[Any], ticks: Iterator[object]) -> Iterator[Any]:
         scores, find, options = self._values, self._values.get, self._options
-        stuck, no_option, unknown = _MATE if self._rules.misere else -_MATE, _NO_OPTION, _UNKNOWN
+        stuck, choices = _MATE if self._rules.misere else -_MATE, self._choices
+        no_option, unknown = _NO_OPTION, _UNKNOWN
         for key in keys:
             if key not in scores:
-                least = no_option
+                least, best = no_option, None
                 for option in compress(options(key), ticks):
                     if (score := find(option, unknown)) < least:
-                        least = score
+                        least, best = score, option
                 if least == unknown:
                     yield key
-                elif least > 0:
+                    continue
+                if choices is not None:
+                    choices[key] = best
+                if least > 0:
                     scores[key] = stuck if least == no_option else 1 - least
                 else:
                     scores[key] = -1 - least if least else 0

@@ -19,13 +19,16 @@ from cgt.core.order import in_order
 from cgt.core.outcome import Outcome
 from cgt.core.rules import MISSING, Rules
 from cgt.core.sums import Sum
-from cgt.explore.bottom_up import Mexes, Unsuited, batches, canonical_options
+from cgt.explore.bottom_up import Mexes, Unsuited, canonical_options
+from cgt.explore.row_margins import RowMargins
 from cgt.explore.row_scores import RowScores
 from cgt.native.grundy.traits import is_on_heaps
 from cgt.solvers.closed_form import Choice
 from cgt.solvers.grundy.adaptive import AdaptiveValues
 from cgt.solvers.policy import log
 from cgt.solvers.retrograde.minimax import SumFound
+
+_BATCH = 1 << 12
 
 
 class WholeColumns:
@@ -54,6 +57,8 @@ class WholeColumns:
             "winning_moves": self._winning_moves,
             "outcome": self._outcome,
         }
+        if self._rules.has_points:
+            makers = {"margin": lambda: RowMargins(self._rules, self._budget).margins(self._rows)}
         columns = {}
         for name in filter(self._names.__contains__, makers):
             try:
@@ -134,7 +139,8 @@ class WholeColumns:
     @functools.cached_property
     def _scores(self) -> RowScores | None:
         with _unless_unsuited():
-            return RowScores(self._rules, self._budget, self._rows, self._keys)
+            notes = "best_move" in self._names and self._formula is None
+            return RowScores(self._rules, self._budget, self._rows, self._keys, notes_moves=notes)
         return None
 
     def _required_scores(self) -> RowScores:
@@ -152,7 +158,7 @@ class WholeColumns:
         """Tell whether to try Grundy values, which unlike a listing store no moves."""
         rules = self._rules
         is_normal = not (rules.misere or rules.has_points or rules.player)
-        is_enough = self._names <= {"outcome", "grundy"}
+        is_enough = self._names.isdisjoint(("distance", "best_move", "winning_moves"))
         return is_normal and is_enough and is_on_heaps(rules, self._keys[len(self._keys) // 2])
 
     def _ask(self, formula: Callable[[Any], Any]) -> list[Any]:
@@ -162,8 +168,8 @@ class WholeColumns:
 
     def _in_batches(self, answer: Callable[[list[Any]], list[Any]]) -> list[Any]:
         answers: list[Any] = []
-        for batch in batches(self._rows):
-            answers += answer(batch)
+        for start in range(0, len(self._rows), _BATCH):
+            answers += answer(self._rows[start : start + _BATCH])
             self._budget.check(len(answers))
         return answers
 

@@ -49,6 +49,14 @@ def _words(count: int) -> Any:
     return (ctypes.c_int64 * count).from_buffer(pages)
 
 
+def _plain_axes(keys: Sequence[Any]) -> list[Sequence[int]] | None:
+    """Return the axes of natural numbers, or of tuples of so many each, without a codec."""
+    is_tuples = set(map(type, keys)) == {tuple} and len(set(map(len, keys))) == 1
+    axes: list[Sequence[int]] = list(zip(*keys, strict=True)) if is_tuples else [keys]
+    is_natural = all(set(map(type, axis)) == {int} and min(axis) >= 0 for axis in axes)
+    return axes if is_natural else None
+
+
 @attrs.frozen
 class _Hooks:
     """All of the rules that the table's program depends on."""
@@ -100,15 +108,14 @@ class DenseTable:
 
     def values(self, keys: Sequence[Any]) -> list[int]:
         """Return the values of some canonical positions, none of which is a sum."""
-        rows = [self._codec.encode(key) for key in keys]
-        if None in rows:
-            raise UnsupportedError(f"{quote(keys[rows.index(None)])} does not suit the table")
-        roots: list[Any] = rows
-        corner = list(map(max, zip(*roots, strict=True)))
+        axes = self._coordinates(keys)
+        corner = list(map(max, axes))
         while True:
             if self._cell(corner) is None:
                 self._cover(corner)
-            table, cells = self._cells, list[Any](map(self._cell, roots))
+            table, cells = self._cells, axes[0]
+            for axis, side in zip(axes[1:], self._sides[1:], strict=True):
+                cells = [cell * side + at for cell, at in zip(cells, axis, strict=True)]
             try:
                 self._fill([cell for cell in cells if table[cell] < words.KNOWN])
             except BaseException:
@@ -116,6 +123,16 @@ class DenseTable:
                 raise
             if table is self._cells:
                 return [table[cell] - words.KNOWN for cell in cells]
+
+    def _coordinates(self, keys: Sequence[Any]) -> list[Sequence[int]]:
+        """Return the coordinates of some positions, one axis at a time."""
+        axes = _plain_axes(keys)
+        if axes and self._codec.encode(keys[0]) == [axis[0] for axis in axes]:
+            return axes
+        rows: list[Any] = [self._codec.encode(key) for key in keys]
+        if None in rows:
+            raise UnsupportedError(f"{quote(keys[rows.index(None)])} does not suit the table")
+        return list(zip(*rows, strict=True))
 
     def _cell(self, coordinates: Sequence[int]) -> int | None:
         if not self._sides:

@@ -2,5 +2,6 @@
 
 ``depth_first`` takes the mex of every option, ``nimber_search`` proves a value from only some of
 them, and ``adaptive`` chooses among those and machine code. ``sprague_grundy`` solves sums from the
-values. For games with cycles, ``generalized`` finds the values and ``loopy_sums`` solves sums.
+values. For games with cycles, ``generalized`` finds the values, one of the ``components`` at a
+time, and ``loopy_sums`` solves sums.
 """
