@@ -1,8 +1,9 @@
-"""What a game may tell a search, to save it work."""
+"""What a game may tell a solver, to save it work."""
 
 from __future__ import annotations
 
 import abc
+from collections.abc import Iterable
 from typing import Any
 
 from cgt.core.outcome import Outcome
@@ -14,7 +15,10 @@ class Hints(abc.ABC):  # noqa: B024
     Put it beside :class:`Game`, :class:`ScoringGame` or :class:`PartizanGame` in the bases. Without
     it, methods of these names mean nothing. A search trusts :meth:`verdict` and :meth:`bounds`, so
     test them with :func:`check_rules`. A subclass that changes the rules does not inherit those
-    two, and misère play uses no hints. :doc:`The manual <searching>` has more.
+    two, and misère play uses none of the first three. :doc:`The manual <searching>` has more.
+
+    The other four let a whole game be listed in :ref:`about two bytes a position <ranking>`. They
+    too are trusted, tested by :func:`check_rules`, and lost by a subclass that changes the rules.
 
     >>> class TakeThree(Hints, cgt.Game[int]):
     ...     def moves(self, n):
@@ -51,3 +55,26 @@ class Hints(abc.ABC):  # noqa: B024
         so ``(-1, 0)`` says that the player to move cannot win.
         """
         return None
+
+    def rank(self, position: Any, /) -> int:
+        """Return a position's own number, from 0 to ``rank_count() - 1``.
+
+        It is asked only about what :meth:`Game.canonical` returns. Numbers may go unused.
+        """
+        raise NotImplementedError
+
+    def unrank(self, rank: int, /) -> Any:
+        """Return the position that has this :meth:`rank`. It is never given an unused number."""
+        raise NotImplementedError
+
+    def rank_count(self) -> int:
+        """Return how many numbers :meth:`rank` has to choose from."""
+        raise NotImplementedError
+
+    def unmoves(self, position: Any, /) -> Iterable[Any]:
+        """Return or yield the positions that have a move to this one. It needs a :meth:`rank`.
+
+        It may also give positions that play never comes to, or where play has ended, as long as
+        they have ranks of their own.
+        """
+        raise NotImplementedError

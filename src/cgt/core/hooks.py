@@ -18,7 +18,7 @@ _SHORTCUTS = frozenset({"formula", "canonical", "tier"})
 _PICTURES = frozenset({"show", "_repr_html_", "_network", "_squared"})
 # Overriding one of these cannot change who wins, so an inherited shortcut stays valid.
 _HARMLESS = _SHORTCUTS | _PICTURES | {"start", "check_position", "_abc_impl"}
-_HINTS = frozenset({"priority", "verdict", "bounds"})
+_HINTS = frozenset({"priority", "verdict", "bounds", "rank", "unrank", "rank_count", "unmoves"})
 _FORMULA_METHODS = ("outcome", "winning_moves", "grundy", "moves_to_value", "misere")
 
 

@@ -24,6 +24,7 @@ from cgt.core.sums import Sum, parts_of
 from cgt.explore.hint_check import hint_fault
 from cgt.explore.inspection import MOST_MOVES, SMALL_SEARCH, Fault, Inspection, options_of
 from cgt.explore.partizan_inspection import PartizanInspection
+from cgt.explore.ranking_check import ranking_fault
 from cgt.solvers.compiled import Compiled
 from cgt.solvers.grundy.depth_first import GrundyValues
 from cgt.solvers.policy import Engine
@@ -73,7 +74,8 @@ def check_rules(
 
     :class:`Hints` are compared with searches that use none, near the ends of the games, or with a
     listing of up to 100,000 positions if there are cycles. Elsewhere they must be of the right
-    types, raise nothing, and agree between symmetric positions.
+    types, raise nothing, and agree between symmetric positions. A rank must lead back to its
+    position, and the moves backwards must be the reverse of the moves.
 
     In a :class:`ScoringGame`, a gain must be an integer that neither a second call nor
     ``canonical`` changes. In a :class:`PartizanGame`, a position must play for each player as its
@@ -90,23 +92,29 @@ def check_rules(
     rules, budget = rules_of_either(game), Budget(limits, progress)
     rng = random.Random(plain_integer(seed))
     start, found = rules.admit(position), dict[str, RuleProblem]()
-    inspection = (
-        PartizanInspection(game, budget, rng)
-        if is_partizan(game)
-        else _GameInspection(rules, budget, rng)
-    )
     with budget:
+        misranked = None if is_partizan(game) else ranking_fault(rules, start, budget, rng)
+        inspection = (
+            PartizanInspection(game, budget, rng)
+            if is_partizan(game)
+            else _GameInspection(rules, budget, rng, compiles=misranked is None)
+        )
         for fault in inspection.faults(start):
             found.setdefault(fault.kind, RuleProblem(*fault))
         # Hints cannot be judged by a search of broken rules.
         is_sound = found.keys().isdisjoint({"contract", "unstable", "symmetry"})
-        if is_sound and (wrong := hint_fault(game, start, budget, rng)):
+        if is_sound and (wrong := misranked or hint_fault(game, start, budget, rng)):
             found[wrong.kind] = RuleProblem(*wrong)
     return list(found.values())
 
 
 class _GameInspection(Inspection):
     """Plays of a :class:`Game`, which may be one for points."""
+
+    def __init__(self, rules: Rules, budget: Budget, rng: random.Random, *, compiles: bool) -> None:
+        super().__init__(rules, budget, rng)
+        self._compiles = compiles
+        """False if the compiled solver would only stumble on a wrong ranking."""
 
     def _answers(self, position: Any) -> dict[str, Any]:
         rules, options = self._rules, options_of(self._rules, position)
@@ -172,7 +180,7 @@ class _GameInspection(Inspection):
                 yield from self._formula(other, solution)
         if formula is not None and not rules.misere:
             yield from self._grundy_values([solution.position for solution in solved])
-        if solved and compile_too:
+        if solved and compile_too and self._compiles:
             yield from self._compiled(solved[::-1])
 
     def _margins(self, budget: Budget, solver: Engine) -> Callable[[Any], object]:

@@ -10,6 +10,7 @@ from typing import Any
 
 import attrs
 
+from cgt.core.added_fields import ADDED, HasAddedFields
 from cgt.core.analysis import Analysis
 from cgt.core.budget import Budget, current_budget
 from cgt.core.errors import UnsupportedError, quote
@@ -36,7 +37,7 @@ def _check_client(_: object, field: object, client: object) -> None:
 
 
 @attrs.frozen(kw_only=True)
-class Compiled:
+class Compiled(HasAddedFields):
     """Gives the answers of :class:`Minimax`, from rules compiled to machine code.
 
     It needs the ``fast`` extra. Rules that it cannot take raise :class:`cgt.UnsupportedError`, with
@@ -55,10 +56,15 @@ class Compiled:
     )
     """How many cores to use; by default, all. The results are the same for any number."""
     workdir: Path | None = attrs.field(default=None, converter=_absolute)
-    """A folder for the finished tiers of a game that has :meth:`~cgt.Game.tier`. Memory then holds
-    only the tiers in use, and a solve that was stopped goes on from where it was."""
+    """A folder for the game's shards. Memory then holds only those in use, and a solve that was
+    stopped goes on from where it was."""
     client: Any = attrs.field(default=None, validator=_check_client)
-    """A ``dask.distributed.Client``, among whose workers each tier is sharded."""
+    """A ``dask.distributed.Client``, among whose workers the game is sharded."""
+    shard_size: int | None = attrs.field(
+        default=None, converter=optional_integer, validator=check_count, metadata=ADDED
+    )
+    """About how many positions make one task, at most, for a game that has tiers, a ``workdir`` or
+    a ``client``. By default it follows the memory at hand."""
 
     def refusal(self, game: Game[Any, Any], position: Any, /) -> str | None:
         """Say where the rules go beyond what compiles, or that the extra is missing.

@@ -27,8 +27,11 @@ _CANNOT_SYNC = (errno.EACCES, errno.EINVAL, errno.ENOTSUP)
 
 
 @contextlib.contextmanager
-def replacing(path: Path, *, tidy: bool = True) -> Iterator[BinaryIO]:
-    """Give a file that becomes ``path`` unless the block raises. ``tidy`` removes old drafts."""
+def replacing(path: Path, *, tidy: bool = True, sync: bool = True) -> Iterator[BinaryIO]:
+    """Give a file that becomes ``path`` unless the block raises.
+
+    ``tidy`` removes old drafts. Without ``sync``, a power cut may spoil the file.
+    """
     target = Path(os.path.realpath(path))
     try:
         if target.exists() and not target.is_file():
@@ -38,13 +41,15 @@ def replacing(path: Path, *, tidy: bool = True) -> Iterator[BinaryIO]:
         with _draft_of(target) as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            if sync:
+                os.fsync(file.fileno())
             with contextlib.suppress(FileNotFoundError):
                 shutil.copymode(target, file.name)
             if sys.platform == "win32":  # Nor will it rename one.
                 file.close()
             os.replace(file.name, target)
-        _sync_folder(target.parent)
+        if sync:
+            _sync_folder(target.parent)
     except StorageError:
         raise
     except OSError as error:

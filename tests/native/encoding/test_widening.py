@@ -7,12 +7,11 @@ import cgt
 from cgt.core.rules import Rules
 from cgt.native.encoding import playouts
 from cgt.native.encoding.questions import Successors
-from cgt.native.graph.exploration import Exploration
 from cgt.native.graph.index import Index
 from cgt.native.search.searcher import Searcher
-from cgt.native.tiers import sweep
 from cgt.native.tiers.folder import Folder
 from cgt.native.tiers.sweep import Sweep
+from cgt.native.whole.hashed import HashedListing
 from cgt.solvers import Budget, Compiled
 
 LATE = 40
@@ -64,7 +63,7 @@ def assert_right(solution, game):
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_the_whole_graph_is_listed_once(change, calls):
-    runs, rekeys = calls(Exploration, "run"), calls(Index, "rekey")
+    runs, rekeys = calls(HashedListing, "run"), calls(Index, "rekey")
     assert_right(cgt.solve(Walk(change), solver="compiled"), Walk(change))
     assert len(runs) == 1
     assert bool(rekeys) == (change == "layout")
@@ -86,9 +85,8 @@ def test_alpha_beta_keeps_its_stack_and_table(calls):
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_tiers_keep_their_work_and_can_be_resumed(change, calls, tmp_path, monkeypatch):
-    monkeypatch.setattr(sweep, "_SMALLEST_SHARD", 4)
-    game, solver = TieredWalk(change), Compiled(workdir=tmp_path, threads=2)
+def test_tiers_keep_their_work_and_can_be_resumed(change, calls, tmp_path):
+    game, solver = TieredWalk(change), Compiled(workdir=tmp_path, threads=2, shard_size=40)
     explored = calls(Sweep, "_explore")
     assert_right(cgt.solve(game, solver=solver), game)
     assert [number for _, number in explored if number < 3] == [0, 1, 2]

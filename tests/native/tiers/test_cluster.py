@@ -31,6 +31,13 @@ class Spelling(cgt.Game):
     def tier(self, word):
         return len(word)
 
+class Wide(cgt.Game):
+    def moves(self, position):
+        ply, spot = position
+        return [(ply + 1, (spot + step) % 48) for step in range(0, 48, 1 + 23 * ply) if ply < 2]
+    def tier(self, position):
+        return position[0]
+
 GAME = cgt.games.ConnectFour(3, 2)
 
 def solve(client, mishap=None, workdir=None):
@@ -65,6 +72,17 @@ def main(cluster, client):
     next(pathlib.Path("shared").glob("*/tier1*.keys")).write_bytes(b"damaged")
     cyclic = cgt.solve(Rings(), (0, 1), solver=Compiled(client=client, workdir="shared"))
     assert cgt.verify(cyclic) is None
+
+    hands, tasks = cgt.games.HandGame(3), []
+    for workdir in (None, "hands"):  # It has cycles and no tiers.
+        sharded = cgt.solve(hands, solver=Compiled(client=client, workdir=workdir, shard_size=30))
+        assert cgt.verify(sharded) is None
+    for size in (12, 3):
+        with mock.patch.object(client, "submit", wraps=client.submit) as submit:
+            wide = cgt.solve(Wide(), (0, 0), solver=Compiled(client=client, shard_size=size))
+        assert wide.distance == 2
+        tasks.append(submit.call_count)
+    assert 2 < tasks[1] / tasks[0] < 5, tasks  # There are four times as many shards.
 
     with mock.patch.object(playouts, "_LONGEST_PLAY", 2):  # The workers must meet a longer word.
         cgt.save(cgt.solve(Spelling(), "", solver=Compiled(client=client)), "words.cgt")

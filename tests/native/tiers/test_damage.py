@@ -1,5 +1,6 @@
 """A damaged workdir gives right answers or StorageError, and solving again repairs it."""
 
+import os
 import random
 import shutil
 
@@ -56,7 +57,7 @@ def expected():
 def solve(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "_BLOCK", 64)
     return lambda game=GAME, **options: cgt.solve(
-        game, solver=Compiled(workdir=tmp_path / "work", threads=2), **options
+        game, solver=Compiled(workdir=tmp_path / "work", threads=2, **options)
     )
 
 
@@ -107,11 +108,12 @@ def test_damage_during_a_solve(solve, expected, tmp_path, monkeypatch):
     assert verdicts(solve()) == expected
 
 
-def test_any_series_of_stops_and_damage(solve, expected, tmp_path, monkeypatch):
+@pytest.mark.parametrize("shard_size", [None, 12])
+def test_any_series_of_stops_and_damage(shard_size, solve, expected, tmp_path, monkeypatch):
     rng, append = random.Random(1), sweep.Folder.append
 
     def append_or_stop(folder, entry):
-        if rng.random() < 0.25:
+        if rng.random() < 0.1:
             raise KeyboardInterrupt
         append(folder, entry)
 
@@ -119,11 +121,11 @@ def test_any_series_of_stops_and_damage(solve, expected, tmp_path, monkeypatch):
     finished = 0
     while finished < 4:
         try:
-            assert verdicts(solve()) == expected
+            assert verdicts(solve(shard_size=shard_size)) == expected
             finished += 1
         except KeyboardInterrupt:
             pass
-        if len(paths := sorted(tmp_path.glob("work/*/*"))) > 2:
+        if len(paths := sorted(tmp_path.glob("work/*/*"), key=os.path.getmtime)) > 2:
             path, other = rng.sample([path for path in paths if path.stat().st_size], 2)
             rng.choice([flip, cut_short, delete, overwrite])(path, other)
 
@@ -148,12 +150,12 @@ def test_a_lookup_reads_only_a_few_blocks(dtype, tmp_path, monkeypatch):
     keys = np.sort(np.arange(1000, 1600, 2).astype(dtype))
     file, path = File.write(tmp_path / "keys", keys), tmp_path / "keys"
     for index, key in enumerate(keys):
-        start, stop = file.span(key, key)
-        assert start <= index < stop <= start + 8
-        assert file.read(start, stop).tolist() == keys[start:stop].tolist()
+        assert (file.searchsorted(key), file.searchsorted(key, "right")) == (index, index + 1)
+    places = np.array([0, 0, 1, 90, 91, 299])
+    assert file[places].tolist() == keys[places].tolist()
     flip(path)
-    assert keys[-1] in file.read(*file.span(keys[-1], keys[-1]))
+    assert file[file.searchsorted(keys[-1]) :].tolist() == keys[-1:].tolist()
     with pytest.raises(cgt.StorageError):
-        file.read(*file.span(keys[0], keys[0]))
+        file.searchsorted(keys[0])
     with pytest.raises(cgt.StorageError):
         attrs.evolve(file, digest=file.digest ^ 1).read(299, 300)

@@ -1,47 +1,27 @@
+import errno
+import itertools
 import logging
+import os
 import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import attrs
 import pytest
 
 import cgt
 from cgt import games
-from cgt.native.graph import exploration, retrograde
-from cgt.native.tiers import sweep
+from cgt.native.tiers.folder import Folder
+from cgt.native.tiers.site import Site
+from cgt.native.tiers.workers import Workers
 from cgt.solvers import Compiled
 
-import oracle
+from comparing import assert_same
 from rulebook import Rooms, countdown
 
 
-def assert_same(found, game, step=1):
-    expected = cgt.solve(game, found.position, solver="minimax")
-    assert found.counts == expected.counts
-    moves = lambda p: () if game.result(p) else game.moves(p)  # noqa: E731
-    for position in sorted(oracle.reachable(moves, found.position))[::step]:
-        a, b = found.at(position), expected.at(position)
-        assert (a.outcome, a.distance) == (b.outcome, b.distance)
-
-
-@pytest.fixture
-def _tiny_shards(monkeypatch):
-    monkeypatch.setattr(sweep, "_SMALLEST_SHARD", 8)
-
-
-@pytest.mark.parametrize("threads", [1, 2, 5])
-def test_any_number_of_threads_gives_the_same(threads, monkeypatch):
-    monkeypatch.setattr(exploration, "_FEWEST_TO_SHARE", 64)
-    monkeypatch.setattr(exploration, "_EDGES_AT_ONCE", 512)
-    monkeypatch.setattr(retrograde, "_EDGES_AT_ONCE", 512)
-    monkeypatch.setattr("cgt.native.graph.engine._LARGE", 100)
-    game = games.HandGame(11)
-    assert_same(cgt.solve(game, solver=Compiled(threads=threads)), game, 7)
-
-
-@pytest.mark.usefixtures("_tiny_shards")
 @pytest.mark.parametrize("on_disk", [False, True])
 @pytest.mark.parametrize(
     "game",
@@ -56,7 +36,8 @@ def test_any_number_of_threads_gives_the_same(threads, monkeypatch):
 )
 def test_tiers_agree_with_minimax(game, on_disk, tmp_path, caplog):
     caplog.set_level(logging.DEBUG, "cgt")
-    solution = cgt.solve(game, solver=Compiled(threads=3, workdir=tmp_path if on_disk else None))
+    solver = Compiled(threads=3, workdir=tmp_path if on_disk else None, shard_size=200)
+    solution = cgt.solve(game, solver=solver)
     assert_same(solution, game, 3)
     assert "does not go by tiers" not in caplog.text
     assert any(tmp_path.glob("*/*.verdicts")) == on_disk
@@ -90,23 +71,105 @@ def test_many_thin_tiers_are_solved_whole():
     assert cgt.solve(Thin(), 300_000, solver="compiled").distance == 300_000
 
 
-def test_many_unconnected_positions_are_solved_whole(caplog):
-    class Rows(cgt.Game):
-        def moves(self, position):
-            return [(position[0], position[1] - 1)] if position[1] else []
+class Rows(cgt.Game):
+    """A position may step to the next column of its own row, or of the row below."""
 
-        def tier(self, position):
-            return -position[1]
+    def moves(self, position):
+        row, left = position
+        return [
+            (to, left - 1) for to in (row, row - 1) if to >= 0 and left > 0 and to * left % 7 < 6
+        ]
 
-    caplog.set_level(logging.DEBUG, "cgt")
-    solution = cgt.solve(Rows(), (0, 2), solver="compiled")
-    assert [solution.at((row, row % 3)).distance for row in range(21)] == [0, 1, 2] * 7
-    assert "many small parts" in caplog.text
+    def tier(self, position):
+        return -position[1]
 
 
-def test_a_workdir_needs_tiers(tmp_path):
-    with pytest.raises(cgt.UnsupportedError, match=r"countdown has no tier\(\)"):
-        cgt.solve(countdown, 5, solver=Compiled(workdir=tmp_path))
+@pytest.mark.parametrize("on_disk", [False, True])
+def test_a_new_position_is_listed_only_as_far_as_the_known_ones(on_disk, tmp_path):
+    reports, solver = [], Compiled(workdir=tmp_path if on_disk else None)
+    solution = cgt.solve(Rows(), (200, 120), solver=solver, progress=reports.append)
+    known, newer = reports[-1].positions, solution.at((200, 121))
+    assert 0 < reports[-1].positions < known / 4
+    assert_same(newer, Rows(), 25)
+    cgt.save(newer, tmp_path / "table")
+    assert_same(cgt.load(tmp_path / "table", Rows()), Rows(), 25)
+
+
+def test_a_large_new_part_gets_tiers_of_its_own(monkeypatch, tmp_path):
+    monkeypatch.setattr("cgt.native.whole.extension._LARGE", 100)
+    solution = cgt.solve(Rows(), (3, 3), solver=Compiled(workdir=tmp_path))
+    large = solution.at((30, 30))
+    assert len(list(tmp_path.iterdir())) == 2
+    assert_same(large, Rows())
+
+
+def test_a_long_path_within_a_tier_takes_few_steps(tmp_path):
+    assert cgt.solve(countdown, 200_000, solver=Compiled(workdir=tmp_path)).distance == 200_000
+    assert journal_lines(tmp_path) < 150
+
+
+@attrs.frozen
+class OneRoom(Rooms):
+    tier = None
+
+
+def test_a_cyclic_game_without_tiers_resumes_after_any_step(tmp_path, monkeypatch):
+    game, append, written = OneRoom(2, 90), Folder.append, []
+    monkeypatch.setattr("cgt.native.tiers.forward._THIN_ROUND", 0)
+
+    def append_and_stop(folder, entry):
+        append(folder, entry)
+        written.append(entry)
+        raise KeyboardInterrupt
+
+    def solve(name):
+        return cgt.solve(game, solver=Compiled(workdir=tmp_path / name, shard_size=80))
+
+    solve("at once")
+    monkeypatch.setattr(Folder, "append", append_and_stop)
+    for _ in range(journal_lines(tmp_path / "at once")):
+        with pytest.raises(KeyboardInterrupt):
+            solve("by steps")
+    assert_same(solve("by steps"), game)
+    assert {"closure", "rounds"} < {name for entry in written for name in entry}
+    assert {path.suffix for path in tmp_path.glob("*/*/*")} == {"", ".keys", ".verdicts"}
+
+
+@pytest.mark.parametrize("game", [OneRoom(2, 90), games.ConnectFour(3, 3)], ids=repr)
+def test_what_does_not_fit_in_memory_goes_through_the_workdir(game, tmp_path, monkeypatch):
+    monkeypatch.setattr(Site, "waves_for", lambda *_: 100)
+    assert_same(cgt.solve(game, solver=Compiled(workdir=tmp_path, shard_size=80)), game)
+    assert not list(tmp_path.glob("*/scratch*"))
+
+
+def test_shards_shrink_with_the_memory_at_hand(tmp_path, monkeypatch):
+    monkeypatch.setattr("cgt.native.tiers.site._SMALLEST_SHARD", 8)
+    for name, memory in [("much", 1 << 30), ("little", 1 << 18)]:
+        monkeypatch.setattr(Workers, "memory", memory)
+        cgt.solve(games.ConnectFour(4, 3), solver=Compiled(workdir=tmp_path / name, threads=1))
+    much, little = (len(list(tmp_path.glob(f"{name}/*/*.keys"))) for name in ("much", "little"))
+    assert much == 13 < little / 2
+
+
+def test_a_full_disk_loses_one_step(tmp_path, monkeypatch):
+    game, solver, fsync = OneRoom(2, 90), Compiled(workdir=tmp_path, shard_size=80), os.fsync
+    calls = itertools.count(1)
+
+    def fill_up(descriptor):
+        if next(calls) % 40 == 0:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        fsync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", fill_up)
+    failures, solution = 0, None
+    while solution is None and failures < 20:
+        try:
+            solution = cgt.solve(game, solver=solver)
+        except cgt.StorageError as error:
+            failures += "No space left" in str(error) or 100
+        assert not list(tmp_path.glob("*/*.draft"))
+    assert failures > 1
+    assert_same(solution, game)
 
 
 def test_it_goes_on_from_any_point_of_its_journal(tmp_path):
@@ -143,7 +206,9 @@ def test_it_outlasts_being_killed(tmp_path):
     assert cgt.verify(resumed, sample=200) is None
 
 
-@pytest.mark.parametrize("options", [{"threads": 0}, {"threads": 1.5}, {"client": "tcp://host"}])
+@pytest.mark.parametrize(
+    "options", [{"threads": 0}, {"threads": 1.5}, {"client": "tcp://host"}, {"shard_size": 0}]
+)
 def test_bad_options(options):
     with pytest.raises((TypeError, ValueError), match=next(iter(options))):
         Compiled(**options)

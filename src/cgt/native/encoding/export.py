@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import attrs
@@ -24,13 +24,21 @@ Sorted = tuple[Array, Array]
 
 
 def export(
-    key: Any, codec: Codec, packing: Packing, streams: list[Iterator[SortedKeys]], budget: Budget
+    key: Any,
+    codec: Codec,
+    packing: Packing,
+    streams: list[Iterator[SortedKeys]],
+    budget: Budget,
+    unrank: Callable[[int], Any] | None = None,
 ) -> Contents:
-    """Return the contents of a file for some sorted streams, which hold ``key`` among others."""
-    if not codec.is_integers:
+    """Return the contents of a file for some sorted streams, which hold ``key`` among others.
+
+    With ``unrank``, what the streams hold are the ranks of the positions.
+    """
+    if unrank is not None or not codec.is_integers:
         runs = list(itertools.chain(*streams))
         verdicts = (int(verdict) for run in runs for verdict in run.verdicts)
-        return contents_of(_Positions(codec, runs), verdicts, budget)
+        return contents_of(_Positions(codec, runs, unrank), verdicts, budget)
     # The lanes are the integers of a position, so packed keys are already those of the file.
     fields = packing.places
     return Contents(PackedKeys(shape_of(key), fields), _blocks(_merged(packing, streams), fields))
@@ -42,12 +50,14 @@ class _Positions:
 
     _codec: Codec
     _runs: list[SortedKeys]
+    _unrank: Callable[[int], Any] | None
 
     def __iter__(self) -> Iterator[Any]:
         for run in self._runs:
             for start in range(0, len(run.keys), blocks.ENTRIES):
                 rows = run.packing.unpack(run.keys[start : start + blocks.ENTRIES])
-                yield from map(self._codec.decode, rows.tolist())
+                decoded = map(self._codec.decode, rows.tolist())
+                yield from decoded if self._unrank is None else map(self._unrank, decoded)
 
 
 def _merged(packing: Packing, streams: list[Iterator[SortedKeys]]) -> Iterator[Sorted]:

@@ -155,7 +155,24 @@ class Packing(BitFields):
             if offset >> bits:
                 return None
             key |= offset << shift
+        return self._as_array(key)
+
+    def bound(self, lanes: list[int]) -> tuple[Array, str]:
+        """Return a key and a side, by which to search for a row that may not fit."""
+        key, beyond = 0, None
+        for lane, (low, bits, shift) in zip(lanes, self.places, strict=True):
+            offset, most = lane - (lane >> WORD - 1 << WORD) - low, (1 << bits) - 1
+            if beyond is None and not 0 <= offset <= most:
+                beyond = offset > most
+            key |= (offset if beyond is None else most * beyond) << shift
+        return self._as_array(key)[0], "right" if beyond else "left"
+
+    def _as_array(self, key: int) -> Array:
         return np.array([key if self.words == 1 else key.to_bytes(8 * self.words)], self.dtype)
+
+    def fits(self, rows: Array) -> Array:
+        """Tell of each row whether it can be packed."""
+        return ~((rows - self.layout.low) & ~self.layout.mask).any(1)
 
     def unpack(self, keys: Array) -> Array:
         words = np.array(keys if self.words == 1 else keys.view(">u8"), np.uint64)

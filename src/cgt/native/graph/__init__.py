@@ -1,6 +1,5 @@
-"""Retrograde analysis of a game whose whole graph fits in memory.
+"""Numbering positions, which most engines need.
 
-An ``index`` numbers positions in a hash table. ``exploration`` lists the game breadth first,
-``retrograde`` works back from its endings, and ``engine`` runs the two. ``kernels`` has their inner
-loops. ``numbering`` lets other engines expand numbered positions in an order of their own.
+An ``index`` numbers them in a hash table, with its inner loops in ``kernels``. ``numbering`` lets
+an engine expand numbered positions in an order of its own.
 """

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -14,11 +15,13 @@ from cgt.native.encoding.packing import Packing, pack, unpack
 from cgt.native.graph import kernels
 from cgt.native.runtime import arrays
 from cgt.native.runtime.arrays import Array
+from cgt.native.runtime.threads import Threads
 
 MOST_POSITIONS = (1 << 31) - 1
 """An edge has 31 bits for an id."""
 _FULLEST = 0.8
 _ROWS = 1 << 14
+_SLOTS = 1 << 19
 _NEAR = 1 << 10
 _SAMPLE = 256
 
@@ -151,20 +154,34 @@ class Index:
         """Forget the later positions. Their slots are cleared when the table is next used."""
         self.size, self._has_stale_slots = size, True
 
-    def make_room(self, extra: int) -> None:
+    def make_room(self, extra: int, pool: Threads | None = None, *, move: bool = False) -> None:
+        """With ``move`` the keys never exist twice, but an interruption spoils them."""
         needed, capacity = self.size + extra, len(self.slots)
         if needed > MOST_POSITIONS:
             raise LimitError(f"the compiled solver holds at most {MOST_POSITIONS:,} positions")
-        self.keys = arrays.grown(self._budget, self.keys, self.size, needed)
+        self.keys = arrays.grown(self._budget, self.keys, self.size, needed, move=move)
         while needed > int(capacity * _FULLEST):
             capacity *= 2
         if capacity > len(self.slots):
-            self._rehash(capacity)
+            self._rehash(capacity, pool)
 
-    def _rehash(self, capacity: int) -> None:
-        slots = arrays.zeros(self._budget, capacity, np.uint64)
-        for start, stop in arrays.chunks(self._budget, len(self.slots)):
-            kernels.rehash(self.slots[start:stop], slots, self.size)
+    def _rehash(self, capacity: int, pool: Threads | None = None) -> None:
+        """Move the slots to another table. If this is interrupted, they count as dropped.
+
+        The stretches between two empty slots go to separate parts of the new table, so threads
+        can share them out. The slots before the first gap may have wrapped round, and go last.
+        """
+        old, pool = self.slots, pool or Threads(1, self._budget)
+        slots = arrays.zeros(self._budget, capacity, np.uint64, replacing=old.nbytes // 2)
+        self.drop_slots()
+        gaps = [_next_gap(old, start) for start in range(0, len(old), _SLOTS)]
+        stretches = list(itertools.pairwise([*gaps, len(old)]))
+        wrapped = old[: gaps[0]].copy()
+        for first in range(0, len(stretches), pool.count):
+            some = stretches[first : first + pool.count]
+            pool.run(kernels.rehash, [(old[a:b], slots, self.size) for a, b in some])
+            arrays.discard(old, some[-1][1])
+        kernels.rehash(wrapped, slots, self.size)
         self.slots, self._has_stale_slots = slots, False
 
     def repack(self, coming: Array) -> None:
@@ -180,3 +197,9 @@ class Index:
     def _all_rows(self) -> Iterator[tuple[int, Array]]:
         for start, stop in arrays.chunks(self._budget, self.size, _ROWS):
             yield start, self.rows(start, stop)
+
+
+def _next_gap(slots: Array, place: int) -> int:
+    while place < len(slots) and slots[place]:
+        place += 1
+    return place

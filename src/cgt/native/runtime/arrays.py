@@ -30,9 +30,10 @@ def chunks(budget: Budget, size: int, step: int = CHUNK) -> Iterator[tuple[int, 
         yield start, min(size, start + step)
 
 
-def zeros(budget: Budget, shape: int | tuple[int, ...], dtype: Any) -> Array:
+def zeros(budget: Budget, shape: int | tuple[int, ...], dtype: Any, replacing: int = 0) -> Array:
+    """Return a new array, if there is room for it once ``replacing`` bytes have been freed."""
     if (size := _bytes(shape, dtype)) > CHUNK:
-        budget._reserve(size)
+        budget._reserve(size - replacing)
     return _untouched(shape, dtype)
 
 

@@ -32,7 +32,7 @@ class Cluster:
         expected: tuple[type[BaseException], ...] = (),
     ) -> None:
         self._client, self._budget, self._advice = client, budget, advice
-        self._expected = (CgtError, MemoryError, *expected)
+        self._expected: tuple[type[BaseException], ...] = (CgtError, MemoryError, *expected)
         self._restarts = client.generation
         if trouble := self._trouble():
             raise UnsupportedError(advice(trouble))
@@ -41,6 +41,13 @@ class Cluster:
     def threads(self) -> int:
         """How many tasks can run at once."""
         return max(1, sum(self.ask(self._client.nthreads).values()))
+
+    @property
+    def memory(self) -> int | None:
+        """The bytes that a task may use, if the workers have limits."""
+        workers = self.ask(self._client.scheduler_info)["workers"].values()
+        shares = [one["memory_limit"] // one["nthreads"] for one in workers if one["memory_limit"]]
+        return min(shares, default=None)
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Start a task, and return its future. The arguments may hold the futures of others."""

@@ -12,16 +12,17 @@ from cgt.native.runtime.threads import every_core
 
 @attrs.frozen
 class Resources:
-    """The threads, the folder and the Dask client that a solve was given."""
+    """The threads, the folder, the Dask client and the size of shard that a solve was given."""
 
     threads: int | None = None
     workdir: Path | None = None
     client: Any = None
+    shard_size: int | None = None
 
     @property
     def cores(self) -> int:
         return self.threads or every_core()
 
     @property
-    def needs_tiers(self) -> bool:
+    def needs_shards(self) -> bool:
         return self.workdir is not None or self.client is not None

@@ -36,14 +36,14 @@ class _UntilAbandoned(Budget):
 
 
 class Threads:
-    """A pool that does not wait for its tasks when it is left by an exception.
+    """A pool that does not wait for its tasks when it is left by an exception, unless it ``joins``.
 
     Once the main thread has ended, Python runs no pools. A thread that is still solving then does
     its tasks itself.
     """
 
-    def __init__(self, count: int, budget: Budget) -> None:
-        self.count = count
+    def __init__(self, count: int, budget: Budget, *, joins: bool = False) -> None:
+        self.count, self._joins = count, joins
         self._budget = budget
         self._pool: futures.Executor | None = None
         self._abandoned = threading.Event()
@@ -52,7 +52,7 @@ class Threads:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.abandon(wait=False)
+        self.abandon(wait=self._joins)
 
     def abandon(self, *, wait: bool) -> None:
         """Drop the tasks that have not begun, and tell the others to stop."""
@@ -81,10 +81,14 @@ class Threads:
             self._budget._poll()
         return future.result()
 
-    def run(self, function: Callable[..., object], calls: list[tuple[Any, ...]]) -> None:
+    def run(self, function: Callable[..., T], calls: list[tuple[Any, ...]]) -> list[T]:
         """Make some short calls side by side, the first of them on this thread."""
         others = [self.submit(function, *arguments) for arguments in calls[1:]]
         self._budget._poll()
-        function(*calls[0])
-        for future in others:
-            self.result(future)
+        return [function(*calls[0]), *map(self.result, others)]
+
+    def map(self, function: Callable[..., T], calls: list[tuple[Any, ...]]) -> list[T]:
+        """Make any number of calls. One that is long has to poll the current budget."""
+        if self.count > 1 and len(calls) > 1:
+            return list(map(self.result, [self.submit(function, *one) for one in calls]))
+        return [result for arguments in calls for result in self.run(function, [arguments])]

@@ -1,4 +1,4 @@
-"""Shards on disk, checked whenever they are read.
+"""Arrays on disk, checked whenever they are read.
 
 A file holds an array's bytes, and then a checksum for each block of them. Reading copies the blocks
 that are wanted and checks the copy. A memory map would show damage done after the check, and would
@@ -22,8 +22,6 @@ import numpy as np
 
 from cgt.core.budget import poll_current_budget
 from cgt.core.errors import StorageError
-from cgt.native.encoding.packing import Packing
-from cgt.native.encoding.sorted_keys import SortedKeys
 from cgt.native.runtime.arrays import Array
 from cgt.storage.atomic import replacing
 
@@ -46,12 +44,12 @@ class File:
     digest: int
 
     @staticmethod
-    def write(path: Path, array: Array) -> File:
+    def write(path: Path, array: Array, *, sync: bool = True) -> File:
         data = np.ascontiguousarray(array).view(np.uint8).data
         crcs = np.array(_crcs(data), _CHECKSUM)
         digest = int.from_bytes(hashlib.sha256(crcs.tobytes()).digest()[:4])
         written = File(str(path), array.dtype.str, len(array), digest)
-        with replacing(path, tidy=False) as file:
+        with replacing(path, tidy=False, sync=sync) as file:
             for start in range(0, len(data), _WRITTEN_AT_ONCE):
                 poll_current_budget()
                 file.write(data[start : start + _WRITTEN_AT_ONCE])
@@ -78,13 +76,29 @@ class File:
             raise self._damaged("it is not what was written")
         return data[start - begin : stop - begin].view(self.dtype)
 
-    def span(self, least: Array, greatest: Array) -> tuple[int, int]:
-        """Return bounds that take in all the items from one to another. The array is sorted."""
-        step = max(1, _BLOCK // np.dtype(self.dtype).itemsize)
-        starts, item = range(0, self.length, step), functools.partial(_item, self)
-        first = bisect.bisect_right(starts, least, 1, key=item) - 1
-        last = bisect.bisect_right(starts, greatest, first + 1, key=item)
-        return first * step, min(self.length, last * step)
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, places: slice | Array) -> Array:
+        """Return a slice, or the items at some sorted places, reading few other blocks."""
+        if isinstance(places, slice):
+            return self.read(*places.indices(self.length)[:2])
+        # One more read costs about as much as a few more blocks.
+        gaps = np.flatnonzero(np.diff(places) > 4 * self._per_block) + 1
+        spans = [some for some in np.split(places, gaps) if len(some)]
+        pieces = [self.read(int(some[0]), int(some[-1]) + 1)[some - some[0]] for some in spans]
+        return np.concatenate([np.zeros(0, self.dtype), *pieces])
+
+    def searchsorted(self, item: Array, side: str = "left") -> int:
+        """Return where one item would go, as an array's method does. The array is sorted."""
+        step, search = self._per_block, bisect.bisect_left if side == "left" else bisect.bisect
+        starts = range(0, self.length, step)
+        start = step * (search(starts, item, 1, key=functools.partial(_item, self)) - 1)
+        return start + int(self[start : start + step].searchsorted(item, side))
+
+    @property
+    def _per_block(self) -> int:
+        return max(1, _BLOCK // np.dtype(self.dtype).itemsize)
 
     def _checksums(self, crcs: list[int], first: int) -> bytes:
         tied = [crc ^ self.digest ^ number for number, crc in enumerate(crcs, first)]
@@ -101,32 +115,3 @@ class File:
 def _item(file: File, index: int) -> Array:
     """Return one item. Once checked it stays right, whatever becomes of the file."""
     return file.read(index, index + 1)[0]
-
-
-@attrs.frozen
-class Stored:
-    """A run on disk. It takes memory only while it is open."""
-
-    packing: Packing
-    files: tuple[File, ...]
-    """The keys, and then any verdicts."""
-
-    @property
-    def without_verdicts(self) -> Stored:
-        return Stored(self.packing, self.files[:1])
-
-    def open(self) -> SortedKeys:
-        return SortedKeys(self.packing, *(file.read() for file in self.files))
-
-    def between(self, least: Array, greatest: Array) -> SortedKeys:
-        """Open little more than the positions from one key to another."""
-        span = self.files[0].span(least, greatest)
-        return SortedKeys(self.packing, *(file.read(*span) for file in self.files))
-
-
-def store(run: SortedKeys, stem: Path, earlier: Stored | None) -> Stored:
-    """Write a run's keys or, if those were written earlier, its verdicts."""
-    if earlier is None:
-        return Stored(run.packing, (File.write(stem.with_suffix(".keys"), run.keys),))
-    verdicts = File.write(stem.with_suffix(".verdicts"), run.verdicts)
-    return Stored(run.packing, (earlier.files[0], verdicts))

@@ -6,7 +6,7 @@ import contextlib
 import json
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,9 @@ import attrs
 
 from cgt.core.errors import StorageError
 from cgt.native.encoding.packing import Packing
-from cgt.native.tiers.files import File, Stored
+from cgt.native.encoding.sorted_keys import SortedKeys
+from cgt.native.tiers.files import File
+from cgt.native.tiers.tasks import SUFFIXES
 from cgt.storage.atomic import remove_abandoned_drafts
 
 
@@ -65,23 +67,46 @@ class Folder:
             self._journal.unlink(missing_ok=True)
             self.prune([])
 
-    def prune(self, kept: Iterable[Stored]) -> None:
-        """Delete all the shards but these."""
-        paths = {file.path for run in kept for file in run.files}
+    def prune(self, kept: object) -> None:
+        """Delete all the arrays but those of some structure."""
+        paths = set(_paths_in(kept))
         with contextlib.suppress(OSError):
-            for path in [*self.path.glob("*.keys"), *self.path.glob("*.verdicts")]:
+            for path in [path for suffix in SUFFIXES for path in self.path.glob(f"*.{suffix}")]:
                 if str(path) not in paths:
                     path.unlink()
+
+    def remove(self, spent: object, kept: object) -> None:
+        """Delete the arrays of one structure, except for those that are in another."""
+        for path in set(_paths_in(spent)).difference(_paths_in(kept)):
+            with contextlib.suppress(OSError):
+                os.remove(path)
 
     def _line(self, text: bytes) -> bytes:
         return b"%08x %s\n" % (zlib.crc32(text, self._checksum), text)
 
-    def _encode(self, value: Stored) -> dict[str, Any]:
-        files = [(Path(file.path).name, *attrs.astuple(file)[1:]) for file in value.files]
-        return {"fields": value.packing.fields, "files": files}
+    def _encode(self, value: File | SortedKeys) -> dict[str, Any]:
+        if isinstance(value, File):
+            return {"file": (Path(value.path).name, *attrs.astuple(value)[1:])}
+        return {"fields": value.packing.fields, "arrays": (value.keys, value.verdicts)}
 
     def _decode(self, value: dict[str, Any]) -> Any:
-        if "files" not in value:
-            return value
-        files = tuple(File(str(self.path / name), *rest) for name, *rest in value["files"])
-        return Stored(Packing(tuple(map(tuple, value["fields"]))), files)
+        if "file" in value:
+            return File(str(self.path / value["file"][0]), *value["file"][1:])
+        if "fields" in value:
+            return SortedKeys(Packing(tuple(map(tuple, value["fields"]))), *value["arrays"])
+        return value
+
+
+def files_in(thing: object) -> Iterator[File]:
+    """Yield the files in any nest of runs, lists, tuples and dicts."""
+    if isinstance(thing, File):
+        yield thing
+    elif isinstance(thing, SortedKeys):
+        yield from files_in((thing.keys, thing.verdicts))
+    elif isinstance(thing, list | tuple | dict):
+        for item in thing.values() if isinstance(thing, dict) else thing:
+            yield from files_in(item)
+
+
+def _paths_in(thing: object) -> Iterator[str]:
+    return (file.path for file in files_in(thing))

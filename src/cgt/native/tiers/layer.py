@@ -1,0 +1,86 @@
+"""Answering from the tiers of a finished sweep."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from cgt.compiler import Codec
+from cgt.core.budget import Budget
+from cgt.native.encoding.layer import Streams
+from cgt.native.encoding.packing import Packing
+from cgt.native.encoding.sorted_keys import SortedKeys, sorted_with_order
+from cgt.native.runtime.arrays import Array
+from cgt.native.runtime.resources import Resources
+from cgt.native.tiers.ledger import Tier
+from cgt.native.tiers.shards import Cuts
+from cgt.native.tiers.workers import workers_for
+
+# To search a file for one key costs about as much as reading this many.
+_KEYS_PER_SEARCH = 1 << 15
+
+
+class TieredLayer:
+    """The shards stay where they are: in memory, on disk or with a cluster's workers."""
+
+    def __init__(
+        self, codec: Codec, tiers: dict[int, Tier], resources: Resources, budget: Budget
+    ) -> None:
+        self.codec, self._tiers, self._resources, self._budget = codec, tiers, resources, budget
+        self._cuts = {number: Cuts.between(tier.shards) for number, tier in tiers.items()}
+        self.counts: list[int] = np.array([tier.counts for tier in tiers.values()]).sum(0).tolist()
+
+    def find(self, lanes: list[int], tier: int) -> int | None:
+        cuts = self._cuts.get(tier)
+        if cuts is None or (key := cuts.packing.pack_one(lanes)) is None:
+            return None
+        shard = self._tiers[tier].shards[cuts.splitters.searchsorted(key[0], "right")]
+        verdict = int(self._call(self._budget, _look_up, shard.handle, key)[0])
+        return None if verdict < 0 else verdict
+
+    def find_all(self, rows: Array, tiers: Array) -> Array:
+        found = np.full(len(rows), -1)
+        order = np.argsort(tiers)
+        for chosen in np.split(order, np.flatnonzero(np.diff(tiers[order])) + 1):
+            if (cuts := self._cuts.get(number := int(tiers[chosen[0]]))) is None:
+                continue
+            chosen = chosen[cuts.packing.fits(rows[chosen])]
+            keys, places = sorted_with_order(cuts.packing.pack(rows[chosen]))
+            spans = itertools.pairwise(cuts.bounds(keys))
+            for shard, (start, stop) in zip(self._tiers[number].shards, spans, strict=True):
+                if start < stop:
+                    verdicts = self._call(self._budget, _look_up, shard.handle, keys[start:stop])
+                    found[chosen[places[start:stop]]] = verdicts
+        return found
+
+    def streams(self, budget: Budget) -> Streams:
+        streams = [
+            (self._call(budget, read, shard.handle) for shard in tier.shards)
+            for tier in self._tiers.values()
+        ]
+        packing = Packing.common(cuts.packing for cuts in self._cuts.values())
+        return self.codec, packing, list(streams)
+
+    def _call(self, budget: Budget, task: Callable[..., Any], shard: Any, *arguments: Any) -> Any:
+        budget._poll()
+        if isinstance(shard, SortedKeys):
+            return task(shard, *arguments)
+        with workers_for(self._resources, budget) as workers:
+            return workers.fetch(task, [(shard, *arguments)])[0]
+
+
+def _look_up(shard: SortedKeys, keys: Array) -> Array:
+    """Return the verdict of each of some sorted keys, or -1."""
+    if isinstance(shard.keys, np.ndarray) or len(keys) * _KEYS_PER_SEARCH > len(shard.keys):
+        places = shard.keys[:].searchsorted(keys)
+    else:
+        places = np.array([shard.keys.searchsorted(key) for key in keys])
+    places = np.minimum(places, len(shard.keys) - 1)
+    return np.where(shard.keys[places] == keys, shard.verdicts[places].astype(np.int64), -1)
+
+
+def read(shard: SortedKeys) -> SortedKeys:
+    return shard[:]
