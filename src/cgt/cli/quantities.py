@@ -54,7 +54,7 @@ def seconds(text: str) -> float:
 
 
 @_argument_type
-def threads(text: str) -> int:
+def positive(text: str) -> int:
     if (count := read_whole_number(text)) < 1:
         raise NotationError(f"must be a whole number, 1 or more, not {text}")
     return count

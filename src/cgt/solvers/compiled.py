@@ -13,7 +13,7 @@ import attrs
 from cgt.core.added_fields import ADDED, HasAddedFields
 from cgt.core.analysis import Analysis
 from cgt.core.budget import Budget, current_budget
-from cgt.core.errors import UnsupportedError, quote
+from cgt.core.errors import UnsupportedError
 from cgt.core.game import Game
 from cgt.core.integers import optional_integer
 from cgt.core.limits import check_count
@@ -23,17 +23,12 @@ from cgt.native.encoding.errors import Splits
 from cgt.solvers.grundy.adaptive import AdaptiveValues
 from cgt.solvers.grundy.sprague_grundy import GrundyAnalysis
 from cgt.solvers.retrograde.escalating import EscalatingTable, strong_solver
-from cgt.solvers.retrograde.minimax import SumFound
+from cgt.solvers.retrograde.minimax import SumFound, check_client
 from cgt.solvers.retrograde.tabulated import Tabulated
 
 
 def _absolute(path: str | os.PathLike[str] | None) -> Path | None:
     return None if path is None else Path(path).absolute()
-
-
-def _check_client(_: object, field: object, client: object) -> None:
-    if not (client is None or hasattr(client, "nthreads")):
-        raise TypeError(f"client must be a dask.distributed.Client, not {quote(client)}")
 
 
 @attrs.frozen(kw_only=True)
@@ -58,7 +53,7 @@ class Compiled(HasAddedFields):
     workdir: Path | None = attrs.field(default=None, converter=_absolute)
     """A folder for the game's shards. Memory then holds only those in use, and a solve that was
     stopped goes on from where it was."""
-    client: Any = attrs.field(default=None, validator=_check_client)
+    client: Any = attrs.field(default=None, validator=check_client)
     """A ``dask.distributed.Client``, among whose workers the game is sharded."""
     shard_size: int | None = attrs.field(
         default=None, converter=optional_integer, validator=check_count, metadata=ADDED

@@ -41,7 +41,7 @@ def disagreements(budget: Budget) -> int:
 
 
 def note_listing(budget: Budget) -> None:
-    """Record that a call lists its game, which is work that several processes could share."""
+    """Record that a call could list its game, which is work that several processes could share."""
     _LISTING.add(budget)
 
 

@@ -19,7 +19,7 @@ from cgt.solvers.counting.path_counter import Mode, PathCounter
 from cgt.solvers.counting.path_counts import PathCounts, Step
 from cgt.solvers.grundy.adaptive import AdaptiveValues
 from cgt.solvers.grundy.generalized import Infinite, LoopyValues
-from cgt.solvers.policy import Engine
+from cgt.solvers.policy import Engine, note_listing
 from cgt.solvers.protocol import Solver
 from cgt.solvers.registry import BUILT_IN, find_solver
 from cgt.solvers.scoring.draws import refereed
@@ -27,6 +27,8 @@ from cgt.solvers.scoring.draws import refereed
 P = TypeVar("P")
 M = TypeVar("M")
 R = TypeVar("R")
+
+_ON_A_CLUSTER = "; a cluster can run such rules by Minimax(client=...), or --solver minimax"
 
 
 @overload
@@ -90,6 +92,7 @@ def solve(
     if not (chosen is None or chosen.name in BUILT_IN):
         return _ask(chosen, game, position, budget)
     rules.require_winner()
+    note_listing(budget)
     with budget:
         solution = _ask(chosen, game, position, budget)
         if rules.has_points and isinstance(solution, Solution):
@@ -106,7 +109,8 @@ def _ask(chosen: Solver[Any] | None, game: Game[Any, Any], position: Any, budget
             try:
                 return chosen.solve(game, position, budget)
             except UnsupportedError as error:
-                raise UnsupportedError(f"{declines}: {error}") from error.__cause__
+                advice = _ON_A_CLUSTER if chosen.client and ", line " in str(error) else ""
+                raise UnsupportedError(f"{declines}: {error}{advice}") from error.__cause__
         refusal = chosen.refusal(game, position)
         if refusal is not None:
             raise UnsupportedError(f"{declines}: {refusal}")

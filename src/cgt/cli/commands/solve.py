@@ -13,7 +13,7 @@ from cgt.cli.lookup import add_game_arguments, game_of, loaded, quiet_rules
 from cgt.cli.options import budget_of
 from cgt.cli.output import print_fields, print_json
 from cgt.cli.positions import PositionReader
-from cgt.cli.quantities import threads
+from cgt.cli.quantities import positive
 from cgt.cli.report import PLAY_IS_OVER, VERDICTS, Report
 from cgt.core.budget import Budget
 from cgt.core.errors import StorageError, UnsupportedError, missing_extra
@@ -33,6 +33,7 @@ _SECONDS_TO_CONNECT = 10
 _SOLVERS_OF = {
     "threads": [Compiled.name],
     "workdir": [Compiled.name],
+    "shard_size": [Compiled.name],
     "processes": [Minimax.name],
     "scheduler": [Compiled.name, Minimax.name],
 }
@@ -50,13 +51,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_one("--brief", action="store_true", help="leave out the winning moves and the counts")
     add("--save", metavar="FILE", help="write the table of every position to FILE")
     add("--load", metavar="FILE", help="answer from a table that was saved")
-    add("--threads", type=threads, metavar="N", help="compile, and use N cores (default: all)")
+    add("--threads", type=positive, metavar="N", help="compile, and use N cores (default: all)")
     add(
         "--workdir",
         metavar="FOLDER",
-        help="compile, keep finished tiers here, and resume from them",
+        help="compile, keep the game's shards here, and resume from them",
     )
-    add("--processes", type=threads, metavar="N", help="interpret the rules, in N processes")
+    add("--shard-size", type=positive, metavar="N", help="compile, with N positions to a task")
+    add("--processes", type=positive, metavar="N", help="interpret the rules, in N processes")
     add(
         "--scheduler",
         metavar="ADDRESS",
@@ -76,7 +78,12 @@ def _solver(options: argparse.Namespace) -> Iterator[Any]:
         if name == Minimax.name:
             yield Minimax(processes=options.processes, client=client)
         else:
-            yield Compiled(threads=options.threads, workdir=options.workdir, client=client)
+            yield Compiled(
+                threads=options.threads,
+                workdir=options.workdir,
+                client=client,
+                shard_size=options.shard_size,
+            )
 
 
 def _check_flags(given: list[str], solver: str | None) -> None:
@@ -84,7 +91,8 @@ def _check_flags(given: list[str], solver: str | None) -> None:
         raise UnsupportedError("give --processes or --scheduler, and not both")
     for flag in given:
         if solver not in _SOLVERS_OF[flag]:
-            raise UnsupportedError(f"--{flag} is for the {' or '.join(_SOLVERS_OF[flag])} solver")
+            takers = " or ".join(_SOLVERS_OF[flag])
+            raise UnsupportedError(f"--{flag.replace('_', '-')} is for the {takers} solver")
 
 
 def _connect(address: str | None) -> Any:

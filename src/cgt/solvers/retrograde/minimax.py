@@ -20,7 +20,6 @@ from cgt.core.rules import Rules, rules_of
 from cgt.core.solution import Solution
 from cgt.core.sums import Sum
 from cgt.solvers.listing import Listing
-from cgt.solvers.policy import note_listing
 from cgt.solvers.retrograde.tabulated import Tabulated
 
 if TYPE_CHECKING:
@@ -134,7 +133,6 @@ class DictTable:
         return {outcome: codes.count(BY_CODE.index(outcome)) for outcome in Outcome}
 
     def _explore(self, root: Any) -> Listing:
-        note_listing(self._budget)
         expand = self._rules.expand
 
         def expand_unless_sum(position: Any) -> Any:
