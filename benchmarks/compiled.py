@@ -30,21 +30,22 @@ def ours(target, threads):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         starting(folder)
-        process("g++", "-O3", "-march=native", "-o", f"{folder}/hand", "hand.cpp")
+        build = "g++", "-O3", "-march=native", "-DTARGET=60", "-o"
+        process(*build, f"{folder}/hand", "hand.cpp")
+        process(*build, f"{folder}/tuned", "hand_tuned.cpp")
         hashed = process(f"{folder}/hand", "60", "hash")
-        dense = min(
-            (process(f"{folder}/hand", "60", "dense") for _ in range(3)), key=lambda r: r[1]
-        )
+        tuned = min((process(f"{folder}/tuned") for _ in range(3)), key=lambda run: run[1])
     one, two, small = ours(60, 1), ours(60, 2), ours(34, 2)
     for run in (one, two):
         answer = f"positions {sum(run.counts)} wins {run.counts[0]} losses {run.counts[1]}"
-        assert answer == hashed[0] == dense[0]
+        assert answer == hashed[0] == tuned[0]
     for name, run, (_, seconds, memory), most in [
         ("1 thread / C++ hash", one, hashed, 0.5),
-        ("2 threads / C++ dense", two, dense, 1),
+        ("1 thread / tuned C++", one, tuned, 1),
     ]:
-        detail = f"{run.seconds:.1f} s, {run.peak:.0f} MB; {seconds:.1f} s, {memory:.0f} MB"
+        detail = f"{run.seconds:.2f} s, {run.peak:.0f} MB; {seconds:.2f} s, {memory:.0f} MB"
         report(f"time: {name}", run.seconds / seconds, most, detail)
+    report("time: 2 threads / 1", two.seconds / one.seconds, 1 / 1.6, f"{two.seconds:.2f} s")
     report("memory: 1 thread / C++ hash", one.peak / hashed[2], 1)
     whole = f"{two.peak * 1e6 / POSITIONS[60]:.0f} with Python and LLVM"
     report("bytes a position", two.growth * 1e6 / POSITIONS[60], 50, whole)

@@ -1,7 +1,7 @@
 """Connect Four by tiers and by alpha-beta: ``python benchmarks/connect_four.py [PART...]``.
 
 The parts are ``counts``, ``table`` and ``peers``, which needs ``pip install open_spiel cvxpy
-easyAI``. ``billion`` is run only if it is named: it takes minutes, and 10 GB in the temporary
+easyAI``. ``billion`` is run only if it is named: it takes minutes, and 20 GB in the temporary
 folder.
 """
 
@@ -51,9 +51,12 @@ def table():
 
 def billion():
     with tempfile.TemporaryDirectory() as folder:
-        run = solve("UnfoldedConnectFour(5, 6)", f"Compiled(workdir={folder!r})")
-    assert (sum(run.counts), run.outcome) == (1_044_334_437, "draw")
-    report("(5, 6) unfolded, with a workdir, seconds", run.seconds, None, f"{run.peak:.0f} MB")
+        run = solve("ConnectFour(6, 5)", f"Compiled(workdir={folder!r})")
+    # Folding halves the positions, except for the few that are their own mirror images.
+    assert 0 <= 2 * sum(run.counts) - 2_818_972_642 < 100_000
+    assert run.outcome == "draw"
+    detail = f"{sum(run.counts):,} positions, {run.peak:.0f} MB"
+    report("(6, 5) folded, with a workdir, seconds", run.seconds, 600, detail)
 
 
 def without_compiling(game, solver):

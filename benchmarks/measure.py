@@ -56,6 +56,7 @@ def report(what, figure, target, detail=""):
 
 class Run(NamedTuple):
     outcome: str
+    distance: int | None
     counts: list[int]
     seconds: float
     growth: float
@@ -68,12 +69,14 @@ import json, resource, time, cgt
 from cgt.games import *
 from cgt.solvers import *
 from rules import *
+from whole_rules import *
 cgt.solve({warm_up}, solver={warm_solver})
 before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.perf_counter()
 solution = cgt.solve({game}, solver={solver})
 is_whole = solution.solver == "compiled"
 counts = [solution.best_move, *solution.counts.values()][1:] if is_whole else []
-print(json.dumps([solution.outcome.value, counts, time.perf_counter() - start, before]))
+seconds, distance = time.perf_counter() - start, solution.distance if is_whole else None
+print(json.dumps([solution.outcome.value, distance, counts, seconds, before]))
 {then}
 """
 
@@ -85,5 +88,5 @@ def solve_apart(game, solver, warm_up, then=""):
         game=game, solver=solver, warm_up=warm_up, warm_solver=warm_solver, then=then
     )
     output, _, peak = process(sys.executable, "-c", script)
-    outcome, counts, seconds, before = json.loads(output)
-    return Run(outcome, counts, seconds, peak - before * 1024 / 1e6, peak)
+    outcome, distance, counts, seconds, before = json.loads(output)
+    return Run(outcome, distance, counts, seconds, peak - before * 1024 / 1e6, peak)

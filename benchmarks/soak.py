@@ -297,6 +297,8 @@ class Cyclic(Batch):
         self.solver("in memory, tiered", Compiled(threads=2), soak_games.Tiers)
         with tempfile.TemporaryDirectory() as folder:
             self.solver("in a workdir, tiered", Compiled(workdir=folder), soak_games.Tiers)
+            sharded = Compiled(workdir=folder, shard_size=1 + sum(self.counts.values()) // 3)
+            self.solver("in a workdir, sharded", sharded)
             self.solutions("save and load", lambda: self.reloaded(Path(folder, "table.cgt")))
         # With twins, "simple" would tell apart positions that the oracle does not.
         mode = "all" if self.extra_turns else "simple"

@@ -8,7 +8,7 @@ import pytest
 
 from cgt import Sum
 from cgt.cli.literals import read_position
-from cgt.cli.quantities import megabytes, positions, seconds, threads, whole_range
+from cgt.cli.quantities import megabytes, positions, positive, seconds, whole_range
 from cgt.core.plain import plain
 
 RULES = """\
@@ -181,7 +181,7 @@ def test_a_judges_input(output):
         (seconds, "1.25E+1", 12.5),
         (seconds, "00.5", 0.5),
         (seconds, "２min", 120),
-        (threads, "2**2", 4),
+        (positive, "2**2", 4),
         (whole_range, "01:03", range(1, 4)),
         (whole_range, "0…1,000", range(1001)),
         (whole_range, "1e1-2e1", range(10, 21)),
