@@ -155,7 +155,7 @@ class Index:
         self.size, self._has_stale_slots = size, True
 
     def make_room(self, extra: int, pool: Threads | None = None, *, move: bool = False) -> None:
-        """With ``move`` the keys never exist twice, but an interruption spoils them."""
+        """With ``move`` nothing is held twice over, but an interruption spoils the index."""
         needed, capacity = self.size + extra, len(self.slots)
         if needed > MOST_POSITIONS:
             raise LimitError(f"the compiled solver holds at most {MOST_POSITIONS:,} positions")
@@ -163,24 +163,24 @@ class Index:
         while needed > int(capacity * _FULLEST):
             capacity *= 2
         if capacity > len(self.slots):
-            self._rehash(capacity, pool)
+            self._rehash(capacity, pool, move=move)
 
-    def _rehash(self, capacity: int, pool: Threads | None = None) -> None:
-        """Move the slots to another table. If this is interrupted, they count as dropped.
+    def _rehash(self, capacity: int, pool: Threads | None = None, *, move: bool = False) -> None:
+        """Enter the slots in another table.
 
         The stretches between two empty slots go to separate parts of the new table, so threads
         can share them out. The slots before the first gap may have wrapped round, and go last.
         """
         old, pool = self.slots, pool or Threads(1, self._budget)
-        slots = arrays.zeros(self._budget, capacity, np.uint64, replacing=old.nbytes // 2)
-        self.drop_slots()
+        slots = arrays.zeros(self._budget, capacity, np.uint64, replacing=move * old.nbytes // 2)
         gaps = [_next_gap(old, start) for start in range(0, len(old), _SLOTS)]
         stretches = list(itertools.pairwise([*gaps, len(old)]))
         wrapped = old[: gaps[0]].copy()
         for first in range(0, len(stretches), pool.count):
             some = stretches[first : first + pool.count]
             pool.run(kernels.rehash, [(old[a:b], slots, self.size) for a, b in some])
-            arrays.discard(old, some[-1][1])
+            if move:
+                arrays.discard(old, some[-1][1])
         kernels.rehash(wrapped, slots, self.size)
         self.slots, self._has_stale_slots = slots, False
 

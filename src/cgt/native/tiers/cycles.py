@@ -17,7 +17,7 @@ import numpy as np
 from cgt.core.outcome import LOST, WON
 from cgt.native.encoding.sorted_keys import SortedKeys, distinct, sorted_with_order
 from cgt.native.runtime.arrays import Array
-from cgt.native.tiers.inquiry import Graph, firsts_of, inquire
+from cgt.native.tiers.inquiry import MOST_MOVES, Graph, firsts_of, inquire
 from cgt.native.tiers.site import Site
 from cgt.native.tiers.tasks import Column, Output, Result, Span, joined, narrowed, opened
 
@@ -53,7 +53,8 @@ class Rounds:
     def _fits_one_task(self) -> bool:
         site, packing = self._site, self._tier.shards[0].sample.packing
         alone = 1 if self._workers.is_remote else self._workers.count
-        return site.given_size is None and self._tier.moves < 3 * alone * site.most_moves(packing)
+        most = min(3 * alone * site.most_moves(packing), MOST_MOVES // 2)
+        return site.given_size is None and self._tier.moves + self._firsts[-1] < most
 
     def _begin(self) -> dict[str, Any]:
         site, tier, count = self._site, self._tier, len(self._tier.shards)

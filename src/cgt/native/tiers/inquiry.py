@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cgt.core.errors import LimitError
 from cgt.native.encoding.expander import Job
 from cgt.native.encoding.sorted_keys import SortedKeys, distinct_with_places
 from cgt.native.runtime.arrays import Array
@@ -21,6 +22,8 @@ from cgt.native.tiers.moves import moves_of
 from cgt.native.tiers.shards import Cuts, Held
 from cgt.native.tiers.site import Site
 from cgt.native.tiers.tasks import Column, Output, Result, Span, narrowed, opened
+
+MOST_MOVES = (1 << 31) - 1
 
 
 class Graph(NamedTuple):
@@ -56,7 +59,8 @@ def ask(job: Job, shard: SortedKeys, tier: int, cuts: dict[int, Cuts], out: Outp
         keeps.append(moves.labels.astype(np.uint8) & 1)
         for target, chosen in moves.by_tier():
             wanted[target].append((cuts[target].packing.pack(moves.rows[chosen]), count, chosen))
-        count += len(moves.labels)
+        if (count := count + len(moves.labels)) > MOST_MOVES:
+            raise LimitError(f"a shard has over {MOST_MOVES:,} moves; give a smaller shard_size")
     edges, asked, bounds, parts = np.empty(count, np.uint32), 0, {}, dict[Any, Any]()
     for target in sorted(wanted):
         lots = [(len(keys), start, chosen) for keys, start, chosen in wanted[target]]

@@ -29,6 +29,8 @@ _SMALLEST_SHARD = 1 << 13
 _BEST_SHARD, _SHARDS_PER_WORKER = 1 << 19, 48
 # What a task takes for each move, and for each word of a key; and the share of memory for that.
 _BYTES_PER_MOVE, _TASKS_SHARE = 64, 0.25
+# A task cannot be stopped while it sorts, and this many moves take a fraction of a second.
+_MOST_MOVES = 1 << 25
 
 
 class Site:
@@ -76,7 +78,7 @@ class Site:
         return int(_TASKS_SHARE * self.workers.memory / (_BYTES_PER_MOVE * packing.words))
 
     def largest_shard(self, packing: Packing) -> int:
-        affordable = int(self.most_moves(packing) / (1 + self.degree))
+        affordable = int(min(self.most_moves(packing), _MOST_MOVES) / (1 + self.degree))
         return self.given_size or max(_SMALLEST_SHARD, affordable)
 
     def expand(self, task: Callable[..., Result], calls: Calls) -> list[tuple[Any, Any]]:

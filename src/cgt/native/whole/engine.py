@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -10,12 +9,11 @@ from typing import Any
 import numpy as np
 
 from cgt.core.budget import Budget
-from cgt.core.errors import LimitError
 from cgt.native.encoding.compiled_rules import CompiledRules
 from cgt.native.encoding.layer import Layer, Streams
 from cgt.native.encoding.packing import Packing
 from cgt.native.encoding.sorted_keys import SortedKeys
-from cgt.native.graph.index import Index
+from cgt.native.graph.index import MOST_POSITIONS, Index
 from cgt.native.runtime import arrays
 from cgt.native.runtime.arrays import Array
 from cgt.native.runtime.threads import Threads
@@ -149,15 +147,17 @@ class Engine:
                 return self._solve_in(box, keys, listed)
             except Outside as outside:
                 box = outside.args[0]
-            if box is None or box.cells > min(largest, (1 << 31) - 1):
+            if box is None or box.cells > min(largest, MOST_POSITIONS):
                 break
         self._extend(keys, may_outgrow=False)
 
     def _solve_in(self, box: Box, keys: list[Any], listed: int) -> None:
-        solve = functools.partial(solve_in, has_unmoves=self._plan.has_unmoves)
-        with Threads(self._threads, self._budget, joins=True) as pool:
-            crew = Crew(self._compiled, self._budget, pool)
-            self._layers.append(solve(box, self._compiled.encode_all(keys), crew, listed))
+        # Each thread has a bit for each cell, and those may take a quarter of the memory.
+        threads = max(1, min(self._threads, int(2 * self._budget._room()) // box.cells))
+        with Threads(threads, self._budget, joins=True) as pool:
+            roots, crew = self._compiled.encode_all(keys), Crew(self._compiled, self._budget, pool)
+            layer = solve_in(box, roots, crew, listed, has_unmoves=self._plan.has_unmoves)
+        self._layers.append(layer)
 
     def _extend(self, keys: list[Any], *, may_outgrow: bool) -> None:
         """Add some positions to the hash table, with all that they reach."""
@@ -167,12 +167,10 @@ class Engine:
                 crew = Crew(self._compiled, self._budget, pool)
                 extension = Extension(nodes, self._layers, crew, self._plan, may_outgrow)
                 extension.solve(rows, self._tiers_of(keys))
-        except BaseException as error:
-            nodes.verdicts[nodes.solved : nodes.index.size] = 0
+        except BaseException:
+            nodes.verdicts = nodes.verdicts[: nodes.solved]
             nodes.index.truncate(nodes.solved)
             if not nodes.solved:
                 self._nodes = self._new_nodes()
-            if isinstance(error, Outgrown | LimitError):
-                error.__traceback__ = None  # Its frames hold on to the abandoned table.
             raise
         self._borrows |= extension.borrows
