@@ -7,8 +7,11 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
+from cgt.core.budget import poll_current_budget
 from cgt.native.encoding.packing import Packing
 from cgt.native.runtime.arrays import Array
+
+_MOST_DIGITS = 8
 
 
 @attrs.frozen(eq=False)
@@ -37,24 +40,41 @@ class SortedKeys:
 
 
 def distinct(keys: Array) -> Array:
-    """Sort keys in place, and return each once."""
-    keys.sort()
+    """Return each key once, in order. The array that is given may be reordered."""
+    if keys.dtype.kind == "S":
+        keys = sorted_with_order(keys)[0]
+    else:
+        keys.sort()
     return np.compress(_firsts(keys), keys)
 
 
 def sorted_with_order(keys: Array) -> tuple[Array, Array]:
-    """Return some keys sorted, and where each was."""
+    """Return some keys sorted, and where each was.
+
+    NumPy sorts words many times as fast as it finds an order, or sorts bytes. So a *digit* of each
+    key goes in a word with the key's place, and those are sorted, from the lowest digit up.
+    """
+    words = keys.view(">u8" if keys.dtype.kind == "S" else keys.dtype).reshape(len(keys) or 1, -1)
     bits = len(keys).bit_length()
-    if keys.dtype != np.uint64 or int(keys.max(initial=0)).bit_length() + bits > 64:
+    widths = [int(column.max()).bit_length() for column in words.T]
+    digits = [
+        (n, low) for n, width in enumerate(widths) for low in range(0, width, 64 - bits)[::-1]
+    ]
+    if not 0 < len(digits) <= _MOST_DIGITS:
         order = np.argsort(keys)
         return keys[order], order
-    # Sorting is several times as fast as finding an order, so each key takes its place along.
-    both = keys << np.uint64(bits)
-    both |= np.arange(len(keys), dtype=np.uint64)
-    both.sort()
-    order = (both & np.uint64((1 << bits) - 1)).view(np.int64)
-    both >>= np.uint64(bits)
-    return both, order
+    order = None
+    for word, low in reversed(digits):
+        poll_current_budget()
+        both = (words[:, word] if order is None else words[order, word]) >> np.uint64(low)
+        both <<= np.uint64(bits)
+        both |= np.arange(len(keys), dtype=np.uint64)
+        both.sort()
+        places = (both & np.uint64((1 << bits) - 1)).view(np.int64)
+        order = places if order is None else order[places]
+    if len(digits) == len(widths) == 1:
+        return both >> np.uint64(bits), order
+    return keys[order], order
 
 
 def distinct_with_places(keys: Array, first: int) -> tuple[Array, Array]:
