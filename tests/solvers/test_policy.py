@@ -43,8 +43,8 @@ def test_rules_that_do_not_compile_get_one_warning_with_their_line(solver, caplo
 
 
 @pytest.mark.usefixtures("_impatient")
-def test_the_warning_offers_processes_only_where_the_game_is_listed(caplog):
-    EscalatingTable(Rules(by_the_calendar), Budget()).verdict(1)
+def test_the_warning_offers_processes_only_for_a_solve(caplog):
+    cgt.solve(by_the_calendar, 1)
     cgt.grundy(by_the_calendar, 1)
     listed, valued = warnings_in(caplog)
     assert "Minimax(processes=N)" in listed

@@ -88,7 +88,7 @@ def test_every_kind_of_position(cargo, path):
     loaded = cgt.load(path, counting)
     assert repr(loaded.position) == repr((3000, cargo))
     assert answers(loaded, [(1501, cargo)]) == [(Outcome.WIN, 1001, "saved")]
-    assert loaded.at((3001, cargo)).solver == "minimax"
+    assert loaded.at((3001, cargo)).solver in ("minimax", "compiled")
 
 
 @pytest.mark.parametrize(

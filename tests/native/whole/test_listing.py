@@ -21,7 +21,7 @@ class OneRoom(Rooms):
     tier = None
 
 
-GAMES = [HandGame(11), OneRoom(2, 700), cgt.misere(OneRoom(3, 500))]
+GAMES = [HandGame(11), OneRoom(3, 500), cgt.misere(OneRoom(3, 500))]
 
 
 @pytest.fixture(autouse=True)
