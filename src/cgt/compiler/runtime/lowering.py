@@ -61,7 +61,7 @@ class Routine:
 
 
 def is_routine(obj: object) -> bool:
-    return type(obj) is types.FunctionType and obj.__module__.startswith(__package__)
+    return type(obj) is types.FunctionType and str(obj.__module__).startswith(__package__)
 
 
 def link(module: Module, functions: Iterable[Function]) -> list[Routine]:

@@ -61,9 +61,9 @@ def sorted_with_order(keys: Array) -> tuple[Array, Array]:
         (n, low) for n, width in enumerate(widths) for low in range(0, width, 64 - bits)[::-1]
     ]
     if not 0 < len(digits) <= _MOST_DIGITS:
-        order = np.argsort(keys)
-        return keys[order], order
-    order = None
+        places = np.argsort(keys)
+        return keys[places], places
+    order: Array = None
     for word, low in reversed(digits):
         poll_current_budget()
         both = (words[:, word] if order is None else words[order, word]) >> np.uint64(low)
