@@ -15,6 +15,9 @@ from cgt.native.whole.box import Axes
 from cgt.native.whole.edges import Piece
 
 _ONE, _SIX, _LAST_BIT = np.uint64(1), np.uint64(6), np.uint64(63)
+_LOW = np.uint64(0xFFFFFFFF)
+# A short loop is slow, so short rows are ranked a lane at a time.
+_FEW_LANES = 6
 
 
 @kernel
@@ -68,17 +71,24 @@ def _unrank(axes: Axes, nodes: Array, count: int, flip: Any, rows: Array) -> Non
 @kernel
 def _rank(axes: Axes, batch: Batch, count: int, edges: Array) -> bool:
     """Write the edges of a batch, and tell whether they all stay in the box."""
-    cells, outside = batch.hashes, False
+    rows, outside = batch.moves, False
+    if rows.shape[1] > _FEW_LANES:
+        for move in range(count):
+            cell = np.uint64(0)
+            for lane in range(rows.shape[1]):
+                offset = rows[move, lane] - axes.low[lane]
+                outside |= offset >= axes.size[lane]
+                cell += (offset & _LOW) * (axes.stride[lane] & _LOW)
+            edges[move] = cell << _ONE | np.uint64(batch.turns[move] & 1)
+        return not outside
     for move in range(count):
-        cells[move] = batch.turns[move] & 1
-    for lane in range(batch.moves.shape[1]):
+        edges[move] = batch.turns[move] & 1
+    for lane in range(rows.shape[1]):
         low, size, stride = axes.low[lane], axes.size[lane], axes.stride[lane] << _ONE
         for move in range(count):
-            offset = batch.moves[move, lane] - low
+            offset = rows[move, lane] - low
             outside |= offset >= size
-            cells[move] += offset * stride
-    for move in range(count):
-        edges[move] = cells[move]
+            edges[move] += offset * stride
     return not outside
 
 

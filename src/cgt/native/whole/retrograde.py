@@ -9,6 +9,8 @@ pay or nothing else fits.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from cgt.core.budget import Budget, poll_current_budget
@@ -19,7 +21,7 @@ from cgt.native.whole import retrograde_kernels as kernels
 from cgt.native.whole.edges import EdgeLog
 
 # Costs are in edges read by a pass: of reversing, for each edge and each node; and of any pass.
-_REVERSING_EDGE, _REVERSING_NODE, _ANY_PASS = 10, 4, 50_000
+_REVERSING_EDGE, _REVERSING_NODE, _ANY_PASS = 10, 8, 50_000
 _PASSES_FORESEEN = 16
 # A game that is deeper than this is reversed or else given up, since passes might never end.
 _MOST_PASSES = 2000
@@ -41,7 +43,8 @@ def decide(budget: Budget, pool: Threads, log: EdgeLog, verdicts: Array) -> Arra
             return _reverse_and_finish(budget, pool, log, verdicts)
         distance += 1
         verdicts = widened(budget, verdicts, distance)
-        pool.map(_settle, [(log, number, verdicts, distance) for number in range(len(log))])
+        numbers = iter(range(len(log)))
+        pool.map(_settle, [(log, numbers, verdicts, distance)] * min(pool.count, len(log)))
         log.drop_empty()
         nodes, edges = log.size()
         history.append(nodes)
@@ -78,11 +81,14 @@ def _count_decided(budget: Budget, verdicts: Array) -> int:
     return sum(int(np.count_nonzero(verdicts[start:stop])) for start, stop in spans)
 
 
-def _settle(log: EdgeLog, number: int, verdicts: Array, distance: int) -> None:
-    piece = log.read(number)
-    nodes, edges = kernels.settle(piece, verdicts, distance)
-    if edges < len(piece.edges):
-        log.replace(number, piece.first(nodes, edges))
+def _settle(log: EdgeLog, numbers: Iterator[int], verdicts: Array, distance: int) -> None:
+    """Do one thread's part of a pass. The threads share the iterator."""
+    for number in numbers:
+        poll_current_budget()
+        piece = log.read(number)
+        nodes, edges = kernels.settle(piece, verdicts, distance)
+        if edges < len(piece.edges):
+            log.replace(number, piece.first(nodes, edges))
 
 
 def _place_type(edges: int) -> Array:
