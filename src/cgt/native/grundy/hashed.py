@@ -67,7 +67,7 @@ class HashedTable:
             self._budget.check(int(state[FOUND]))
             self._numbering.resume(stop)
             if stop == kernels.CYCLE:
-                *path, again = map(self._numbering.position, self._path())
+                *path, again = map(self._numbering.position, self._cycle())
                 raise grundy_cycle(path, again)
             if stop == kernels.NEEDS_FORMULA:
                 self._ask_formula()
@@ -95,8 +95,10 @@ class HashedTable:
             self._pool = arrays.grown(budget, self._pool, len(self._pool), needed)[:needed]
             self._seen = arrays.zeros(budget, needed + 1, np.uint8)
 
-    def _path(self) -> arrays.Array:
-        return self._frames[: self._state[DEPTH], POSITION]
+    def _cycle(self) -> list[int]:
+        """Return the end of the search's path, from the position that it has come back to."""
+        path: list[int] = self._frames[: self._state[DEPTH], POSITION].tolist()
+        return path[path.index(path[-1]) :]
 
     def _is_large_board(self) -> bool:
         splits, depth, rows = self._state[[kernels.SPLITS, kernels.DEEPEST, kernels.ROWS]].tolist()

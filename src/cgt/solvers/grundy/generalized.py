@@ -12,6 +12,7 @@ import attrs
 
 from cgt.core.budget import Budget
 from cgt.core.errors import RulesError
+from cgt.core.memory import without_collection
 from cgt.core.mex import mex
 from cgt.core.rules import Rules
 from cgt.core.sums import parts_of
@@ -81,20 +82,26 @@ class LoopyValues:
     def _vertex(self, position: Any) -> _Vertex:
         key = self._rules.key(position)
         if key not in self._vertices:
-            new, options = self._explore(key)
-            ticks = self._budget._ticks(options.__len__)
-            for component in components(options, ticks):
-                self._label({vertex: options[vertex] for vertex in component}, ticks)
+            graph = self._explore(key)
+            with without_collection():
+                new, options = self._link(graph)
+                ticks = self._budget._ticks(options.__len__)
+                for component in components(options, ticks):
+                    self._label({vertex: options[vertex] for vertex in component}, ticks)
             self._vertices.update(new)
         return self._vertices[key]
 
-    def _explore(self, root: Any) -> tuple[dict[Any, _Vertex], dict[_Vertex, list[_Vertex]]]:
-        """Return the vertices that are new, by position, and the options of each."""
+    def _explore(self, root: Any) -> Listing:
         rules, old = self._rules, self._vertices
         graph = Listing(
             rules, self._budget, root, reverse=False, expand=rules.normal_moves, solved=old
         )
         graph.expand_all()
+        return graph
+
+    def _link(self, graph: Listing) -> tuple[dict[Any, _Vertex], dict[_Vertex, list[_Vertex]]]:
+        """Return the vertices that are new, by position, and the options of each."""
+        old = self._vertices
         vertices = [old.get(position) or _Vertex() for position in graph.positions]
         new, options = {}, {}
         listed = zip(graph.positions, vertices, graph.links, strict=True)
