@@ -56,6 +56,7 @@ def expected():
 @pytest.fixture
 def solve(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "_BLOCK", 64)
+    monkeypatch.setattr("cgt.native.tiers.shards._KEYS_PER_SEARCH", 8)
     return lambda game=GAME, **options: cgt.solve(
         game, solver=Compiled(workdir=tmp_path / "work", threads=2, **options)
     )

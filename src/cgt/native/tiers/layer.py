@@ -16,11 +16,8 @@ from cgt.native.encoding.sorted_keys import SortedKeys, sorted_with_order
 from cgt.native.runtime.arrays import Array
 from cgt.native.runtime.resources import Resources
 from cgt.native.tiers.ledger import Tier
-from cgt.native.tiers.shards import Cuts
+from cgt.native.tiers.shards import Cuts, for_searching
 from cgt.native.tiers.workers import workers_for
-
-# To search a file for one key costs about as much as reading this many.
-_KEYS_PER_SEARCH = 1 << 15
 
 
 class TieredLayer:
@@ -74,12 +71,12 @@ class TieredLayer:
 
 def _look_up(shard: SortedKeys, keys: Array) -> Array:
     """Return the verdict of each of some sorted keys, or -1."""
-    if isinstance(shard.keys, np.ndarray) or len(keys) * _KEYS_PER_SEARCH > len(shard.keys):
-        places = shard.keys[:].searchsorted(keys)
+    if isinstance(held := for_searching(shard.keys, len(keys)), np.ndarray):
+        places = held.searchsorted(keys)
     else:
-        places = np.array([shard.keys.searchsorted(key) for key in keys])
-    places = np.minimum(places, len(shard.keys) - 1)
-    return np.where(shard.keys[places] == keys, shard.verdicts[places].astype(np.int64), -1)
+        places = np.array([held.searchsorted(key) for key in keys])
+    places = np.minimum(places, len(held) - 1)
+    return np.where(held[places] == keys, shard.verdicts[places].astype(np.int64), -1)
 
 
 def read(shard: SortedKeys) -> SortedKeys:

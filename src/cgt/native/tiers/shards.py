@@ -10,9 +10,11 @@ import numpy as np
 from cgt.native.encoding.packing import Packing
 from cgt.native.encoding.sorted_keys import SortedKeys, union
 from cgt.native.runtime.arrays import Array
-from cgt.native.tiers.tasks import Output, Result, Span, opened
+from cgt.native.tiers.tasks import Column, Output, Result, Span, opened
 
 _SAMPLES = 256
+# To search a file for one key costs about as much as reading this many.
+_KEYS_PER_SEARCH = 1 << 15
 
 
 class Outline(NamedTuple):
@@ -88,12 +90,18 @@ def outlined(runs: dict[Any, SortedKeys], out: Output) -> Result:
     return Result({name: Outline.of(run) for name, run in kept.items()}, parts)
 
 
+def for_searching(keys: Column, searches: int) -> Column:
+    """Return some sorted keys in memory, unless they are a file that is quicker left on disk."""
+    return keys[:] if searches * _KEYS_PER_SEARCH > len(keys) else keys
+
+
 def bounds_in(run: SortedKeys, cuts: Cuts) -> Array:
     """Return where a run is to be cut. Its packing may be any other."""
-    if run.packing == cuts.packing and isinstance(run.keys, np.ndarray):
-        return cuts.bounds(run.keys)
+    keys = for_searching(run.keys, len(cuts.splitters))
+    if run.packing == cuts.packing and isinstance(keys, np.ndarray):
+        return cuts.bounds(keys)
     searches = map(run.packing.bound, cuts.packing.unpack(cuts.splitters).tolist())
-    return np.array([0, *(run.keys.searchsorted(*one) for one in searches), len(run.keys)])
+    return np.array([0, *(keys.searchsorted(*one) for one in searches), len(keys)])
 
 
 def merge(spans: list[Span], without: list[Span], packing: Packing, out: Output) -> Result:
