@@ -31,9 +31,9 @@ def disk():
 
 def dobutsu():
     run = solve_apart("Dobutsu()", "Compiled()", warm_up="Hands(5)")
-    assert run.outcome == "loss"
-    detail = f"{sum(run.counts):,} positions {run.counts}, a loss in {run.distance}"
-    report("Dobutsu shogi, minutes", run.seconds / 60, 30, detail)
+    # Tanaka's 78 plies include the capture of the lion, before which these rules end play.
+    assert (run.outcome, run.distance + 1, sum(run.counts)) == ("loss", 78, 246_803_167)
+    report("Dobutsu shogi, minutes", run.seconds / 60, 30)
     report("Dobutsu shogi, GB", run.peak / 1000, 10)
 
 

@@ -16,7 +16,7 @@ from cgt.core.sums import Sum
 from cgt.native.encoding.compiled_rules import CompiledRules, replay
 from cgt.native.encoding.errors import Disagreement, Splits
 from cgt.native.encoding.playouts import sample_positions
-from cgt.native.encoding.questions import Successors
+from cgt.native.encoding.questions import TIER_BOUND, Successors
 from cgt.native.encoding.ranking import RankedSuccessors
 from cgt.native.runtime import loading
 from cgt.native.runtime.resources import Resources
@@ -146,6 +146,8 @@ class StrongSolver:
             raise UnsupportedError(f"tier({quote(key)}) is None")
         if not isinstance(tier, int):
             raise RulesError(f"tier({quote(key)}) returned {quote(tier)}, not an integer")
+        if abs(tier) >= TIER_BOUND:
+            raise UnsupportedError(f"tier({quote(key)}) needs more than 60 bits")
         return int(tier)
 
     def _rank_of(self, key: Any) -> int:
@@ -159,6 +161,10 @@ class StrongSolver:
         assert self._ranking is not None
         rules, position = self._rules, self._ranking.unrank(max(rank, ~rank))
         replay(rules, self._budget, position)
-        others = rules.expand(position) if rank >= 0 else self._ranking.parents_of(position)
-        for other in () if isinstance(others, Outcome) else self._budget._metered(others):
-            self._rank_of(rules.key(other))
+        try:
+            others = rules.expand(position) if rank >= 0 else self._ranking.parents_of(position)
+            for other in () if isinstance(others, Outcome) else self._budget._metered(others):
+                self._rank_of(rules.key(other))
+        except Exception as error:
+            rules.explain(error, position)
+            raise

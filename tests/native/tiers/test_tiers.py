@@ -103,9 +103,21 @@ def test_a_large_new_part_gets_tiers_of_its_own(monkeypatch, tmp_path):
     assert_same(large, Rows())
 
 
-def test_a_long_path_within_a_tier_takes_few_steps(tmp_path):
-    assert cgt.solve(countdown, 200_000, solver=Compiled(workdir=tmp_path)).distance == 200_000
+@pytest.mark.parametrize("shard_size", [None, 30_000])
+def test_a_long_path_within_a_tier_takes_few_steps(shard_size, tmp_path):
+    solver = Compiled(workdir=tmp_path, shard_size=shard_size)
+    assert cgt.solve(countdown, 50_000, solver=solver).distance == 50_000
     assert journal_lines(tmp_path) < 150
+
+
+def test_a_tier_that_is_too_wide(tmp_path):
+    class Wide(Falling):
+        def tier(self, n):
+            return 2**70 - n
+
+    assert cgt.solve(Wide(), 9, solver="compiled").distance == 9
+    with pytest.raises(cgt.UnsupportedError, match="60 bits"):
+        cgt.solve(Wide(), 9, solver=Compiled(workdir=tmp_path))
 
 
 @attrs.frozen

@@ -78,12 +78,13 @@ def test_ranks_give_the_same_answers(game, threads, caplog, tmp_path):
     assert_same(cgt.load(tmp_path / "table", game), game, 5)
 
 
-def test_moves_backwards_leave_no_edges_to_keep(monkeypatch):
+@pytest.mark.parametrize(("limit", "value"), [("_MOST_MOVES", 3), ("_DEEP", 2)])
+def test_moves_backwards_leave_no_edges_to_keep_unless_unsuited(limit, value, monkeypatch):
     logs, enter = [], edges.EdgeLog.__enter__
     monkeypatch.setattr(edges.EdgeLog, "__enter__", lambda log: logs.append(log) or enter(log))
     cgt.solve(BothWays(), solver="compiled")
     assert len(logs) == 1  # That of the first few positions, before the array is made.
-    monkeypatch.setattr(unmoves, "_MOST_MOVES", 3)
+    monkeypatch.setattr(unmoves, limit, value)
     assert_same(cgt.solve(BothWays(), solver="compiled"), BothWays(), 5)
     assert len(logs) == 3
 
@@ -135,6 +136,16 @@ def test_wrong_hints_are_errors(game, when_checked, when_solved):
     assert when_checked in problem.message
     with pytest.raises(cgt.RulesError, match=when_solved):
         cgt.solve(game, solver="compiled")
+
+
+def test_an_error_in_a_hint_names_the_position():
+    class Raising(BothWays):
+        def unmoves(self, position):
+            return super().unmoves(position) if 1 // (position[1] - 20) < 2 else []
+
+    with pytest.raises(ZeroDivisionError) as caught:
+        cgt.solve(Raising(), solver="compiled")
+    assert ", 20, " in caught.value.__notes__[0]
 
 
 def test_right_hints_pass():

@@ -19,6 +19,7 @@ from cgt.core.sums import Sum
 from cgt.native.encoding.errors import Splits
 
 Label = Literal["tier", "ending"] | None
+TIER_BOUND = 1 << 60
 
 
 @attrs.frozen
@@ -96,7 +97,7 @@ def key_of(position: Any, canonical: Any) -> Any:
 
 def tier_of(position: Any, tier: Any) -> int:
     number: int = tier(position)
-    if not -(1 << 60) < number < 1 << 60:
+    if not -TIER_BOUND < number < TIER_BOUND:
         raise ValueError("tier() is too large")
     return number
 

@@ -54,7 +54,7 @@ class Rounds:
         site, packing = self._site, self._tier.shards[0].sample.packing
         alone = 1 if self._workers.is_remote else self._workers.count
         most = min(3 * alone * site.most_moves(packing), MOST_MOVES // 2)
-        return site.given_size is None and self._tier.moves + self._firsts[-1] < most
+        return self._tier.moves + int(self._firsts[-1]) < most
 
     def _begin(self) -> dict[str, Any]:
         site, tier, count = self._site, self._tier, len(self._tier.shards)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -16,8 +17,10 @@ from cgt.native.encoding.sorted_keys import SortedKeys, sorted_with_order
 from cgt.native.runtime.arrays import Array
 from cgt.native.runtime.resources import Resources
 from cgt.native.tiers.ledger import Tier
-from cgt.native.tiers.shards import Cuts, for_searching
+from cgt.native.tiers.shards import Cuts, Held, for_searching
 from cgt.native.tiers.workers import workers_for
+
+_BYTES_PER_ASKING, _MOST_COPIED = 1 << 20, 1 << 27
 
 
 class TieredLayer:
@@ -29,13 +32,16 @@ class TieredLayer:
         self.codec, self._tiers, self._resources, self._budget = codec, tiers, resources, budget
         self._cuts = {number: Cuts.between(tier.shards) for number, tier in tiers.items()}
         self.counts: list[int] = np.array([tier.counts for tier in tiers.values()]).sum(0).tolist()
+        self._asked = Counter[Any]()
+        self._copies: dict[Any, SortedKeys] = {}
+        self._room_for_copies = _MOST_COPIED
 
     def find(self, lanes: list[int], tier: int) -> int | None:
         cuts = self._cuts.get(tier)
         if cuts is None or (key := cuts.packing.pack_one(lanes)) is None:
             return None
         shard = self._tiers[tier].shards[cuts.splitters.searchsorted(key[0], "right")]
-        verdict = int(self._call(self._budget, _look_up, shard.handle, key)[0])
+        verdict = int(self._look_up(shard, key)[0])
         return None if verdict < 0 else verdict
 
     def find_all(self, rows: Array, tiers: Array) -> Array:
@@ -49,7 +55,7 @@ class TieredLayer:
             spans = itertools.pairwise(cuts.bounds(keys))
             for shard, (start, stop) in zip(self._tiers[number].shards, spans, strict=True):
                 if start < stop:
-                    verdicts = self._call(self._budget, _look_up, shard.handle, keys[start:stop])
+                    verdicts = self._look_up(shard, keys[start:stop])
                     found[chosen[places[start:stop]]] = verdicts
         return found
 
@@ -61,6 +67,20 @@ class TieredLayer:
         packing = Packing.common(cuts.packing for cuts in self._cuts.values())
         return self.codec, packing, list(streams)
 
+    def _look_up(self, shard: Held, keys: Array) -> Array:
+        """A cluster is slow to ask, so a shard that is asked about again and again is copied."""
+        handle = shard.handle
+        if not isinstance(handle, SortedKeys):
+            self._asked[handle] += 1
+            size = shard.size * (4 + shard.sample.keys.itemsize)
+            if handle not in self._copies and self._asked[handle] > 1 + size // _BYTES_PER_ASKING:
+                if size > self._room_for_copies:
+                    self._copies, self._room_for_copies = {}, _MOST_COPIED
+                self._copies[handle] = self._call(self._budget, read, handle)
+                self._asked[handle], self._room_for_copies = 0, self._room_for_copies - size
+            handle = self._copies.get(handle, handle)
+        return self._call(self._budget, _look_up, handle, keys)
+
     def _call(self, budget: Budget, task: Callable[..., Any], shard: Any, *arguments: Any) -> Any:
         budget._poll()
         if isinstance(shard, SortedKeys):
@@ -71,6 +91,7 @@ class TieredLayer:
 
 def _look_up(shard: SortedKeys, keys: Array) -> Array:
     """Return the verdict of each of some sorted keys, or -1."""
+    places: Array
     if isinstance(held := for_searching(shard.keys, len(keys)), np.ndarray):
         places = held.searchsorted(keys)
     else:

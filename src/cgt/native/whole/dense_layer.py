@@ -20,7 +20,7 @@ from cgt.native.whole.box import Box
 from cgt.native.whole.crew import Crew
 from cgt.native.whole.dense import Sweeps
 from cgt.native.whole.edges import EdgeLog
-from cgt.native.whole.unmoves import TooManyMoves, Unmoving
+from cgt.native.whole.unmoves import Unmoving, Unsuited
 
 _CELLS_AT_ONCE = 1 << 16
 
@@ -74,7 +74,7 @@ def solve_in(box: Box, roots: Array, crew: Crew, listed: int, *, has_unmoves: bo
 
     verdicts = None
     if has_unmoves:
-        with contextlib.suppress(TooManyMoves):
+        with contextlib.suppress(Unsuited):
             verdicts = Unmoving(sweeps := new_sweeps(), crew, box.cells).solve(cells)
     if verdicts is None:
         sweeps, verdicts = new_sweeps(), arrays.zeros(budget, box.cells, np.uint8)

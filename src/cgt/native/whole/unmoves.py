@@ -23,12 +23,15 @@ from cgt.native.whole.retrograde import widened
 from cgt.native.whole.retrograde_kernels import after_move, forget_counters
 
 _MOST_MOVES = (1 << 14) - 1
+# Each distance costs as much as this many nodes, and a look at every cell. So a game that is this
+# deep, with fewer nodes than that at each distance, is quicker with its edges if they fit.
+_NARROW, _DEEP = 500, 1000
 _ONE, _HALF = np.uint64(1), np.uint64(32)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
-class TooManyMoves(Exception):
-    """A position has more moves than its counter can hold."""
+class Unsuited(Exception):
+    """A position has more moves than its counter holds, or the game is very deep and narrow."""
 
 
 @kernel
@@ -111,6 +114,7 @@ class Unmoving:
         self._verdicts = arrays.zeros(crew.budget, cells, np.uint16)
         self._checksums = [0] * self._threads
         self._counts = [0] * self._threads
+        self._edges = [0] * self._threads
 
     def solve(self, roots: Array) -> Array:
         """Return the verdicts. The sweeps' ``done`` is then the set of nodes that were reached."""
@@ -127,6 +131,8 @@ class Unmoving:
             sweeps.go_back(level, self._verdicts, self._tell_parents, count)
             count = sum(self._counts) - before
             np.bitwise_or.reduce(self._decided, out=level)
+            if distance % _DEEP == 0 and self._is_better_reversed(distance):
+                raise Unsuited
         sweeps.go_back(reached, self._verdicts, self._tell_parents, len(self._verdicts))
         if sum(self._checksums) % (1 << 64):
             raise RulesError(
@@ -136,6 +142,10 @@ class Unmoving:
         for start, stop in arrays.chunks(self._budget, len(self._verdicts)):
             forget_counters(self._verdicts[start:stop])
         return self._verdicts
+
+    def _is_better_reversed(self, distance: int) -> bool:
+        is_narrow = sum(self._counts) < distance * (_NARROW + len(self._verdicts) // 4096)
+        return is_narrow and 8 * sum(self._edges) + 24 * len(self._verdicts) < self._budget._room()
 
     def _endings(self) -> Array:
         """Return the set of nodes that are won or lost where they stand."""
@@ -148,7 +158,8 @@ class Unmoving:
     def _count_moves(self, thread: int, piece: Piece) -> None:
         piece = _distinct(piece)
         if piece.degrees.max(initial=0) > _MOST_MOVES:
-            raise TooManyMoves
+            raise Unsuited
+        self._edges[thread] += len(piece.edges)
         self._checksums[thread] += _count_moves(piece, self._verdicts)
 
     def _tell_parents(self, thread: int, piece: Piece) -> None:
