@@ -21,10 +21,9 @@ def starting(folder):
 
 
 def ours(target, threads):
-    solver = f"Compiled(threads={threads})"
-    runs = [solve_apart(f"Hands({target})", solver, warm_up="Hands(5)") for _ in range(3)]
-    assert sum(runs[0].counts) == POSITIONS[target]
-    return min(runs, key=lambda run: run.seconds)
+    run = solve_apart(f"Hands({target})", f"Compiled(threads={threads})", warm_up="Hands(5)")
+    assert sum(run.counts) == POSITIONS[target]
+    return run
 
 
 def main():
@@ -34,8 +33,13 @@ def main():
         process(*build, f"{folder}/hand", "hand.cpp")
         process(*build, f"{folder}/tuned", "hand_tuned.cpp")
         hashed = process(f"{folder}/hand", "60", "hash")
-        tuned = min((process(f"{folder}/tuned") for _ in range(3)), key=lambda run: run[1])
-    one, two, small = ours(60, 1), ours(60, 2), ours(34, 2)
+        # They take turns, so that a busy spell hits them all alike.
+        rounds = [
+            (process(f"{folder}/tuned"), ours(60, 1), ours(60, 2), ours(34, 2)) for _ in range(7)
+        ]
+    theirs, *own = zip(*rounds, strict=True)
+    tuned = min(theirs, key=lambda run: run[1])
+    one, two, small = (min(runs, key=lambda run: run.seconds) for runs in own)
     for run in (one, two):
         answer = f"positions {sum(run.counts)} wins {run.counts[0]} losses {run.counts[1]}"
         assert answer == hashed[0] == tuned[0]

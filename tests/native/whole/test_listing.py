@@ -28,6 +28,7 @@ GAMES = [HandGame(11), OneRoom(3, 500), cgt.misere(OneRoom(3, 500))]
 def _all_is_large(monkeypatch, caplog):
     caplog.set_level(logging.DEBUG, "cgt")
     monkeypatch.setattr(hashed, "_FEWEST_TO_SHARE", 64)
+    monkeypatch.setattr(hashed, "_SECONDS_ALONE", 0)
     monkeypatch.setattr(dense, "_FEWEST_TO_SHARE", 64)
     monkeypatch.setattr(dense, "_QUEUE", 128)
     monkeypatch.setattr(crew, "_MOST_EDGES", 256)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ from cgt.native.whole.edges import EdgeLog, Piece
 from cgt.native.whole.hashed_kernels import Mail, Strangers, Table, Turn
 
 _FEWEST_TO_SHARE = 1 << 15
+# Setting up for several threads takes a good part of this.
+_SECONDS_ALONE = 0.1
 
 
 class Nodes:
@@ -71,8 +74,9 @@ class HashedListing:
         """List the game. ``watch`` may give nodes their verdicts, or raise."""
         # Tiers are noted for the sake of lookups that one thread makes anyway.
         can_share = self._crew.pool.count > 1 and not len(self._nodes.tiers)
+        due = time.monotonic() + _SECONDS_ALONE
         while self.waiting:
-            if can_share and self.waiting > _FEWEST_TO_SHARE:
+            if can_share and self.waiting > _FEWEST_TO_SHARE and time.monotonic() >= due:
                 self._together()
             else:
                 self._alone()

@@ -9,6 +9,8 @@ pay or nothing else fits.
 
 from __future__ import annotations
 
+import itertools
+import operator
 from collections.abc import Iterator
 
 import numpy as np
@@ -42,7 +44,7 @@ def decide(budget: Budget, pool: Threads, log: EdgeLog, verdicts: Array) -> Arra
         if distance > _MOST_PASSES or (pays and _reversers(budget, log, verdicts)):
             return _reverse_and_finish(budget, pool, log, verdicts)
         distance += 1
-        verdicts = widened(budget, verdicts, distance)
+        verdicts = widened(budget, pool, verdicts, distance)
         numbers = iter(range(len(log)))
         pool.map(_settle, [(log, numbers, verdicts, distance)] * min(pool.count, len(log)))
         log.drop_empty()
@@ -61,18 +63,17 @@ def _passes_ahead(history: list[int]) -> float:
     return min(max(_PASSES_FORESEEN, len(history)), 1 / (pace + 1e-9))
 
 
-def widened(budget: Budget, verdicts: Array, distance: int) -> Array:
+def widened(budget: Budget, pool: Threads, verdicts: Array, distance: int) -> Array:
     """Return the verdicts in an array that can hold those of some distance."""
     dtype = np.promote_types(verdicts.dtype, np.min_scalar_type(4 * distance + 3))
-    return _converted(budget, verdicts, dtype)
+    return _converted(budget, pool, verdicts, dtype)
 
 
-def _converted(budget: Budget, verdicts: Array, dtype: Array) -> Array:
+def _converted(budget: Budget, pool: Threads, verdicts: Array, dtype: Array) -> Array:
     if verdicts.dtype == dtype:
         return verdicts
-    other = arrays.zeros(budget, len(verdicts), dtype)
-    for start, stop in arrays.chunks(budget, len(verdicts)):
-        other[start:stop] = verdicts[start:stop]
+    other, spans = arrays.zeros(budget, len(verdicts), dtype), arrays.chunks(budget, len(verdicts))
+    pool.map(np.copyto, [(other[a:b], verdicts[a:b], "unsafe") for a, b in spans])
     return other
 
 
@@ -106,27 +107,31 @@ def _reversers(budget: Budget, log: EdgeLog, verdicts: Array) -> int:
 
 def _reverse_and_finish(budget: Budget, pool: Threads, log: EdgeLog, verdicts: Array) -> Array:
     threads = min(pool.count, len(log), _MOST_REVERSERS, _reversers(budget, log, verdicts) or 1)
-    wide, (nodes, _) = _converted(budget, verdicts, np.uint32), log.size()
+    wide, (nodes, _) = _converted(budget, pool, verdicts, np.uint32), log.size()
     ends, parents = _reverse(budget, pool, log, wide, threads)
-    seeds, queue = _seeds(budget, wide, ends), arrays.zeros(budget, nodes, np.uint32)
+    # The system takes a while to close large files, and another thread can wait for that.
+    seeds, _ = pool.map(operator.call, [(_seeds, budget, verdicts, ends), (log.clear,)])
+    queue = arrays.zeros(budget, nodes, np.uint32)
     seeded = head = tail = 0
     while seeded < len(seeds) or head < tail:
         budget._poll()
         seeded, head, tail = kernels.work_back(
             wide, ends, parents, seeds, queue, seeded, head, tail, arrays.CHUNK
         )
-    for start, stop in arrays.chunks(budget, len(wide)):
-        kernels.forget_counters(wide[start:stop])
+    spans = arrays.chunks(budget, len(wide))
+    pool.map(kernels.forget_counters, [(wide[start:stop],) for start, stop in spans])
     farthest = int(wide[queue[tail - 1]]) if tail else 0
     del ends, parents, queue
-    return _converted(budget, wide, np.promote_types(verdicts.dtype, np.min_scalar_type(farthest)))
+    return _converted(
+        budget, pool, wide, np.promote_types(verdicts.dtype, np.min_scalar_type(farthest))
+    )
 
 
 def _reverse(
     budget: Budget, pool: Threads, log: EdgeLog, verdicts: Array, threads: int
 ) -> tuple[Array, Array]:
     """Return where each node's parents end, and the parents. Each thread has its own pieces."""
-    edges, total = log.size()[1], 0
+    edges = log.size()[1]
     places = arrays.zeros(budget, (threads, len(verdicts)), _place_type(edges))
 
     def count(thread: int) -> None:
@@ -138,14 +143,16 @@ def _reverse(
         for number in range(thread, len(log), threads):
             poll_current_budget()
             piece = log.read(number)
-            kernels.file_parents(piece, places[thread], np.empty_like(piece.edges), parents)
+            chosen = np.empty(len(piece.edges), places.dtype)
+            kernels.file_parents(piece, places[thread], chosen, parents)
 
     pool.map(count, [(thread,) for thread in range(threads)])
-    for start, stop in arrays.chunks(budget, len(verdicts)):
-        total = kernels.to_places(places, start, stop, total)
+    spans = list(arrays.chunks(budget, len(verdicts)))
+    totals = pool.map(np.sum, [(places[:, a:b], None, places.dtype) for a, b in spans])
+    firsts = itertools.accumulate(map(int, totals), initial=0)
+    pool.map(kernels.to_places, [(places, *span, next(firsts)) for span in spans])
     parents = arrays.zeros(budget, edges, np.uint32)
     pool.map(file, [(thread,) for thread in range(threads)])
-    log.clear()
     return places[-1], parents
 
 

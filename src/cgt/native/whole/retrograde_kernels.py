@@ -11,7 +11,7 @@ from cgt.native.runtime.kernel import kernel, prefetch
 from cgt.native.whole.edges import Piece
 
 _ONE = np.uint64(1)
-_FAR = np.uint64(3 * AHEAD)
+_FAR = np.uint64(4 * AHEAD)
 
 
 @kernel
@@ -53,26 +53,26 @@ def count_parents(piece: Piece, counts: Array, verdicts: Array) -> None:
 
 
 @kernel
-def to_places(counts: Array, start: int, stop: int, total: int) -> int:
+def to_places(counts: Array, start: int, stop: int, total: int) -> None:
     """Turn each thread's counts of parents into the places where it is to file them."""
     for node in range(np.uint64(start), np.uint64(stop)):
         for thread in range(np.uint64(len(counts))):
             counts[thread, node], total = total, total + counts[thread, node]
-    return total
 
 
 @kernel
-def file_parents(piece: Piece, places: Array, links: Array, parents: Array) -> None:
-    """Reverse the edges of a piece. ``links`` is scratch space, as long as those."""
+def file_parents(piece: Piece, places: Array, chosen: Array, parents: Array) -> None:
+    """Reverse the edges of a piece. ``chosen`` is scratch space, for the place of each."""
     edges, edge, last = piece.edges, np.uint64(0), np.uint64(len(piece.edges) - 1)
-    for row in range(len(piece.nodes)):
-        for _ in range(piece.degrees[row]):
-            links[edge], edge = piece.nodes[row] << _ONE | edges[edge] & _ONE, edge + _ONE
     for link in range(np.uint64(len(edges))):
-        prefetch(places, edges[min(link + _FAR + _FAR, last)] >> _ONE)
-        prefetch(parents, np.int64(places[edges[min(link + _FAR, last)] >> _ONE]))
-        place = places[edges[link] >> _ONE]
-        places[edges[link] >> _ONE], parents[place] = place + 1, links[link]
+        prefetch(places, edges[min(link + _FAR, last)] >> _ONE)
+        chosen[link] = places[edges[link] >> _ONE]
+        places[edges[link] >> _ONE] = chosen[link] + 1
+    for row in range(len(piece.nodes)):
+        parent = piece.nodes[row] << _ONE
+        for _ in range(piece.degrees[row]):
+            prefetch(parents, chosen[min(edge + _FAR, last)])
+            parents[chosen[edge]], edge = parent | edges[edge] & _ONE, edge + _ONE
 
 
 @kernel

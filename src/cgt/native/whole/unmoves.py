@@ -111,6 +111,7 @@ class Unmoving:
 
     def __init__(self, sweeps: Sweeps, crew: Crew, cells: int) -> None:
         self._sweeps, self._budget, self._threads = sweeps, crew.budget, crew.pool.count
+        self._pool = crew.pool
         self._verdicts = arrays.zeros(crew.budget, cells, np.uint16)
         self._checksums = [0] * self._threads
         self._counts = [0] * self._threads
@@ -126,7 +127,7 @@ class Unmoving:
         level, count, distance = self._endings(), len(self._verdicts), 0
         while count:
             distance += 1
-            self._verdicts = widened(self._budget, self._verdicts, distance)
+            self._verdicts = widened(self._budget, self._pool, self._verdicts, distance)
             before = sum(self._counts)
             sweeps.go_back(level, self._verdicts, self._tell_parents, count)
             count = sum(self._counts) - before
