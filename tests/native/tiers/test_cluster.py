@@ -94,7 +94,10 @@ def main(cluster, client):
 
     assert cli.main(["solve", "ConnectFour(2, 2)", "--scheduler", client.scheduler.address]) == 0
 
-    assert_stops("the same workdir", solve, client, client.restart, "restarted")
+    # Now and then Dask fails to bring a worker back, so none is waited for, and one is added.
+    restart = lambda: client.restart(wait_for_workers=False)
+    assert_stops("the same workdir", solve, client, restart, "restarted")
+    cluster.scale(3)
     assert_stops("give Compiled a workdir", cgt.save, remote, "remote.cgt")
     resumed, explored = solve(client, None, "restarted")
     assert (resumed.counts, explored[0]) == (counts, 4)
