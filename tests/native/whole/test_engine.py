@@ -39,6 +39,12 @@ def test_chopsticks(rollover, may_empty, distance, counts):
     assert [solution.counts[outcome] for outcome in Outcome] == counts
 
 
+def test_a_lookup_reports_no_progress():
+    reports = []
+    solution = cgt.solve(HandGame(4), solver="compiled", progress=reports.append)
+    assert sum(solution.counts.values()) == reports[-1].positions == 210
+
+
 def test_named_tuples_and_extra_turns():
     assert assert_as_minimax(DotsAndBoxes()).outcome is Outcome.DRAW
 

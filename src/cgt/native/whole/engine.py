@@ -89,7 +89,6 @@ class Engine:
 
     def _find_quickly(self, key: Any) -> int | None:
         """Return a verdict. If there is none, the position may yet be solved."""
-        self._budget._poll()
         for layer in self._layers:
             if (lanes := layer.codec.encode(key)) is not None:
                 tier = 0 if self._plan.tiers is None else self._plan.tiers.of(key)
