@@ -22,13 +22,14 @@ def ranking_fault(rules: Rules, start: Any, budget: Budget, rng: random.Random) 
     """Return the first thing that is found wrong with a game's ranking, if it has one."""
     position, seen = start, set()
     try:
-        ranking = ranking_for(rules)
-        for _ in range(0 if ranking is None or type(start) is Sum else _PLAYS):
+        if (ranking := ranking_for(rules)) is None or type(start) is Sum:
+            return None
+        for _ in range(_PLAYS):
             position = rules.key(start)
             for _ in range(_LONGEST_PLAY):
                 moves = _moves(rules, position)
                 moves = rng.sample(moves, min(len(moves), _MOVES_TRIED))
-                if ranking is not None and position not in seen:
+                if position not in seen:
                     seen.add(position)
                     budget.check(len(seen))
                     _inspect(rules, ranking, position, moves, rng)

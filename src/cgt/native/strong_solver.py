@@ -52,6 +52,7 @@ class StrongSolver:
         if self._ranking is not None and self._ranking.count <= _MOST_RANKS:
             self._ways.insert(0, _Way.RANKS)
         self._ways += [_Way.WHOLE] * (not resources.needs_shards)
+        self._sampled: set[Any] = set()
         self._begin()
 
     def prepare(self, keys: Sequence[Any]) -> None:
@@ -73,8 +74,8 @@ class StrongSolver:
 
         if (streams := self._running().streams(budget)) is None:
             return StrongSolver(self._rules, budget, self._resources).contents(key, budget)
-        is_ranked = self._ranking is not None and self._ways[0] is _Way.RANKS
-        return export(key, *streams, budget, self._ranking.unrank if is_ranked else None)  # type: ignore[union-attr]
+        ranking = self._ranking if self._ways[0] is _Way.RANKS else None
+        return export(key, *streams, budget, ranking.unrank if ranking else None)
 
     def _begin(self) -> None:
         rules, budget, way = self._rules, self._budget, self._ways[0]
@@ -102,13 +103,18 @@ class StrongSolver:
 
     def _prepare(self, key: Any) -> None:
         if self._ways[0] is _Way.RANKS:
-            # Machine code trusts the ranks, so a few thousand are tried first.
-            for position in sample_positions(Successors.of(self._rules), key, self._budget):
-                self._rank_of(position)
+            self._try_ranks(key)
             key = self._rank_of(key)
         elif self._ways[0] is _Way.TIERS and type(key) is not Sum:
             self._tier_of(key)
         self._compiled.prepare(key)
+
+    def _try_ranks(self, key: Any) -> None:
+        """Machine code trusts the ranks, so a few thousand are tried first."""
+        if key not in self._sampled:
+            for position in sample_positions(Successors.of(self._rules), key, self._budget):
+                self._rank_of(position)
+            self._sampled.add(key)
 
     def _verdicts(self, keys: Sequence[Any]) -> list[int]:
         if self._engine is None:

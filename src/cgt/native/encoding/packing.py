@@ -28,6 +28,11 @@ class Layout(NamedTuple):
     shift: Array
 
 
+def fitting(layout: Layout, rows: Array) -> Array:
+    """Tell of each row whether it can be packed."""
+    return ~((rows - layout.low) & ~layout.mask).any(1)
+
+
 @kernel
 def unpack_row(layout: Layout, keys: Array, key: int, rows: Array, row: int) -> None:
     for lane in range(rows.shape[1]):
@@ -169,10 +174,6 @@ class Packing(BitFields):
 
     def _as_array(self, key: int) -> Array:
         return np.array([key if self.words == 1 else key.to_bytes(8 * self.words)], self.dtype)
-
-    def fits(self, rows: Array) -> Array:
-        """Tell of each row whether it can be packed."""
-        return ~((rows - self.layout.low) & ~self.layout.mask).any(1)
 
     def unpack(self, keys: Array) -> Array:
         words = np.array(keys if self.words == 1 else keys.view(">u8"), np.uint64)

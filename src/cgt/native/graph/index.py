@@ -11,7 +11,7 @@ from cgt.core.budget import Budget
 from cgt.core.errors import LimitError
 from cgt.native.encoding.errors import Disagreement
 from cgt.native.encoding.kernels import Batch
-from cgt.native.encoding.packing import Packing, pack, unpack
+from cgt.native.encoding.packing import Packing, fitting, pack, unpack
 from cgt.native.graph import kernels
 from cgt.native.runtime import arrays
 from cgt.native.runtime.arrays import Array
@@ -58,7 +58,7 @@ class Index:
         self._mend_slots()
         for start, stop in arrays.chunks(self._budget, len(rows), _ROWS):
             some = rows[start:stop]
-            fits = ~((some - self.layout.low) & ~self.layout.mask).any(1)
+            fits = fitting(self.layout, some)
             ids[start:stop][fits] = self._locate(some[fits], add=False)
         return ids
 
@@ -84,7 +84,7 @@ class Index:
         self._mend_slots()
         for start, stop in arrays.chunks(self._budget, len(rows), _ROWS):
             some = np.ascontiguousarray(rows[start:stop])
-            if ((some - self.layout.low) & ~self.layout.mask).any():
+            if not fitting(self.layout, some).all():
                 self.repack(some)
             self.make_room(len(some))
             ids[start:stop] = self._locate(some, add=True)

@@ -16,7 +16,6 @@ from cgt.native.tiers.cycles import Rounds, TooDeep
 from cgt.native.tiers.inquiry import Graph, inquire
 from cgt.native.tiers.kernels import back_up
 from cgt.native.tiers.ledger import Tier
-from cgt.native.tiers.shards import Held, size_of
 from cgt.native.tiers.site import Site
 from cgt.native.tiers.tasks import Output, Result, Span, joined
 from cgt.native.whole import retrograde
@@ -29,7 +28,6 @@ _WAVES_IN_MEMORY, _MOST_WAVES_ON_DISK = 16, 6
 
 def decide(site: Site, number: int) -> None:
     tier = site.ledger.tiers[number]
-    site.degree = tier.moves / size_of(tier.shards)
     if number in tier.targets and len(tier.shards) > 1:
         try:
             return _note(site, number, Rounds(site, number).run())
@@ -60,7 +58,7 @@ def _wave(site: Site, tier: Tier) -> tuple[int, bool]:
 def _note(site: Site, number: int, results: list[tuple[list[int], object]]) -> None:
     tier = site.ledger.tiers[number]
     shards = [
-        Held(shard.size, shard.sample, site.workers.part(result, None))
+        shard._replace(handle=site.workers.part(result, None))
         for shard, (_, result) in zip(tier.shards, results, strict=True)
     ]
     counts = np.sum([counts for counts, _ in results], axis=0).tolist()

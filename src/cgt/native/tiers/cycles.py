@@ -20,6 +20,7 @@ from cgt.native.runtime.arrays import Array
 from cgt.native.tiers.inquiry import MOST_MOVES, Graph, firsts_of, inquire
 from cgt.native.tiers.site import Site
 from cgt.native.tiers.tasks import Column, Output, Result, Span, joined, narrowed, opened
+from cgt.native.whole.retrograde import wide_enough
 
 # A round costs milliseconds however little it decides. After so many, one worker is quicker.
 _MANY_ROUNDS = 100
@@ -187,7 +188,7 @@ def _advance(
     """Return a shard's new cells, and its mail with where to cut that."""
     cells, parts = cells[:], {}
     if distance:
-        cells = cells.astype(np.promote_types(cells.dtype, np.min_scalar_type(4 * distance + 3)))
+        cells = cells.astype(wide_enough(cells, distance))
         decided = _read_mail(cells, joined(inbox, np.int64) - 2 * firsts[shard], distance)
         parts["cells"] = out.put("_cells", cells)
     else:

@@ -12,11 +12,12 @@ import numpy as np
 from cgt.compiler import Codec
 from cgt.core.budget import Budget
 from cgt.native.encoding.layer import Streams
-from cgt.native.encoding.packing import Packing
+from cgt.native.encoding.packing import Packing, fitting
 from cgt.native.encoding.sorted_keys import SortedKeys, sorted_with_order
 from cgt.native.runtime.arrays import Array
 from cgt.native.runtime.resources import Resources
 from cgt.native.tiers.ledger import Tier
+from cgt.native.tiers.moves import places_by_tier
 from cgt.native.tiers.shards import Cuts, Held, for_searching
 from cgt.native.tiers.workers import workers_for
 
@@ -46,11 +47,10 @@ class TieredLayer:
 
     def find_all(self, rows: Array, tiers: Array) -> Array:
         found = np.full(len(rows), -1)
-        order = np.argsort(tiers)
-        for chosen in np.split(order, np.flatnonzero(np.diff(tiers[order])) + 1):
-            if (cuts := self._cuts.get(number := int(tiers[chosen[0]]))) is None:
+        for number, chosen in places_by_tier(tiers):
+            if (cuts := self._cuts.get(number)) is None:
                 continue
-            chosen = chosen[cuts.packing.fits(rows[chosen])]
+            chosen = chosen[fitting(cuts.packing.layout, rows[chosen])]
             keys, places = sorted_with_order(cuts.packing.pack(rows[chosen]))
             spans = itertools.pairwise(cuts.bounds(keys))
             for shard, (start, stop) in zip(self._tiers[number].shards, spans, strict=True):

@@ -35,9 +35,14 @@ class Moves(NamedTuple):
         if len(self.labels) and self.labels.min() >> 1 == self.labels.max() >> 1:
             yield int(self.labels[0] >> 1), slice(None)
         elif len(self.labels):
-            order = np.argsort(tiers := self.labels >> 1, kind="stable")
-            for chosen in np.split(order, np.flatnonzero(np.diff(tiers[order])) + 1):
-                yield int(tiers[chosen[0]]), chosen
+            yield from places_by_tier(self.labels >> 1)
+
+
+def places_by_tier(tiers: Array) -> Iterator[tuple[int, Array]]:
+    """Yield each tier of an array that is not empty, with the places where it occurs."""
+    order = np.argsort(tiers, kind="stable")
+    for chosen in np.split(order, np.flatnonzero(np.diff(tiers[order])) + 1):
+        yield int(tiers[chosen[0]]), chosen
 
 
 def moves_of(job: Job, shard: SortedKeys, tier: int) -> Iterator[Moves]:

@@ -46,7 +46,7 @@ class Site:
     ) -> None:
         self.compiled, self.workers, self.folder, self.budget = compiled, workers, folder, budget
         self.ledger = Ledger(folder)
-        self.given_size = shard_size
+        self._given_size = shard_size
         self.degree = 8.0
         """How many moves a position has had lately."""
 
@@ -79,7 +79,7 @@ class Site:
 
     def largest_shard(self, packing: Packing) -> int:
         affordable = int(min(self.most_moves(packing), _MOST_MOVES) / (1 + self.degree))
-        return self.given_size or max(_SMALLEST_SHARD, affordable)
+        return self._given_size or max(_SMALLEST_SHARD, affordable)
 
     def expand(self, task: Callable[..., Result], calls: Calls) -> list[tuple[Any, Any]]:
         """Run a task that calls the machine code, again after each trap that can be mended."""
@@ -129,8 +129,8 @@ class Site:
         return [shard for _, shard in self.runs_of(self.workers.run(shards.merge, calls))]
 
     def _count(self, size: int, known: int, packing: Packing) -> int:
-        if self.given_size is not None:
-            return -(-size // self.given_size)
+        if self._given_size is not None:
+            return -(-size // self._given_size)
         if size + known // 64 < _SMALLEST_SHARD:
             return 1
         workers = self.workers.count

@@ -64,12 +64,13 @@ class Sweeps:
     The threads take stretches of the box in turn, so no two write to one word of ``done``.
     """
 
-    def __init__(self, box: Box, crew: Crew) -> None:
+    def __init__(self, box: Box, crew: Crew, report: Callable[[int], object]) -> None:
         self._box, self._crew = box, crew
         self.done = self.new_sets(1)[0]
         self._sweepers = [_Sweeper(thread) for thread in range(crew.pool.count)]
         self._codec = crew.compiled.codec
-        self.report: Callable[[int], object] = lambda expanded: crew.budget._poll()
+        self.report = report
+        """Is told, between turns, how many nodes have been expanded."""
 
     def new_sets(self, count: int) -> Array:
         return arrays.zeros(self._crew.budget, (count, -(-self._box.cells // 64)), np.uint64)

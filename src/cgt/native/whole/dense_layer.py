@@ -67,17 +67,12 @@ def solve_in(box: Box, roots: Array, crew: Crew, listed: int, *, has_unmoves: bo
         nonlocal size
         budget.check(max(size := expanded, listed))
 
-    def new_sweeps() -> Sweeps:
-        sweeps = Sweeps(box, crew)
-        sweeps.report = report
-        return sweeps
-
     verdicts = None
     if has_unmoves:
         with contextlib.suppress(Unsuited):
-            verdicts = Unmoving(sweeps := new_sweeps(), crew, box.cells).solve(cells)
+            verdicts = Unmoving(sweeps := Sweeps(box, crew, report), crew, box.cells).solve(cells)
     if verdicts is None:
-        sweeps, verdicts = new_sweeps(), arrays.zeros(budget, box.cells, np.uint8)
+        sweeps, verdicts = Sweeps(box, crew, report), arrays.zeros(budget, box.cells, np.uint8)
         with EdgeLog(budget, crew.pool.count) as log:
             sweeps.reach(cells, verdicts, lambda _, piece: log.add(piece))
             verdicts = retrograde.decide(budget, crew.pool, log, verdicts)

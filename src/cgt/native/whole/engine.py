@@ -12,7 +12,7 @@ from cgt.core.budget import Budget
 from cgt.native.encoding.compiled_rules import CompiledRules
 from cgt.native.encoding.layer import Layer, Streams
 from cgt.native.encoding.packing import Packing
-from cgt.native.encoding.sorted_keys import SortedKeys
+from cgt.native.encoding.sorted_keys import SortedKeys, sorted_with_order
 from cgt.native.graph.index import MOST_POSITIONS, Index
 from cgt.native.runtime import arrays
 from cgt.native.runtime.arrays import Array
@@ -80,8 +80,8 @@ class Engine:
         for start, stop in arrays.chunks(budget, self._nodes.solved):
             budget._reserve(64 * (stop - start))
             packing = Packing.of(rows := self._nodes.index.rows(start, stop))
-            order = np.argsort(keys := packing.pack(rows))
-            yield SortedKeys(packing, keys[order], self._nodes.verdicts[start:stop][order])
+            keys, order = sorted_with_order(packing.pack(rows))
+            yield SortedKeys(packing, keys, self._nodes.verdicts[start:stop][order])
 
     def _new_nodes(self) -> Nodes:
         index = Index(self._compiled.codec.lanes, self._budget)

@@ -106,8 +106,7 @@ class HashedListing:
     def _alone(self) -> None:
         index, nodes, (expander,) = self._index, self._nodes, self._crew.expanders(1)
         room = min(index.room, len(nodes.verdicts), len(nodes.tiers) or index.room)
-        most = self.longest_turn
-        is_left = bool(self._left)
+        is_left, most = bool(self._left), self.longest_turn
         start, stop = self._left.pop() if is_left else (self.untouched, self.untouched + most)
         piece = piece_for(expander.batch, self._crew.edges_at_once)
         end = self._expand(expander, Turn(start, stop, index.size, room, 0), piece, _NOBODY)

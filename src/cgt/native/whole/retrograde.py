@@ -15,7 +15,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cgt.core.budget import Budget, poll_current_budget
+from cgt.core.budget import Budget, current_budget, poll_current_budget
 from cgt.native.runtime import arrays
 from cgt.native.runtime.arrays import Array
 from cgt.native.runtime.threads import Threads
@@ -63,10 +63,14 @@ def _passes_ahead(history: list[int]) -> float:
     return min(max(_PASSES_FORESEEN, len(history)), 1 / (pace + 1e-9))
 
 
+def wide_enough(verdicts: Array, distance: int) -> Array:
+    """Return a type that holds these verdicts, and those of some distance."""
+    return np.promote_types(verdicts.dtype, np.min_scalar_type(4 * distance + 3))
+
+
 def widened(budget: Budget, pool: Threads, verdicts: Array, distance: int) -> Array:
     """Return the verdicts in an array that can hold those of some distance."""
-    dtype = np.promote_types(verdicts.dtype, np.min_scalar_type(4 * distance + 3))
-    return _converted(budget, pool, verdicts, dtype)
+    return _converted(budget, pool, verdicts, wide_enough(verdicts, distance))
 
 
 def _converted(budget: Budget, pool: Threads, verdicts: Array, dtype: Array) -> Array:
@@ -110,7 +114,7 @@ def _reverse_and_finish(budget: Budget, pool: Threads, log: EdgeLog, verdicts: A
     wide, (nodes, _) = _converted(budget, pool, verdicts, np.uint32), log.size()
     ends, parents = _reverse(budget, pool, log, wide, threads)
     # The system takes a while to close large files, and another thread can wait for that.
-    seeds, _ = pool.map(operator.call, [(_seeds, budget, verdicts, ends), (log.clear,)])
+    seeds, _ = pool.map(operator.call, [(_seeds, verdicts, ends), (log.clear,)])
     queue = arrays.zeros(budget, nodes, np.uint32)
     seeded = head = tail = 0
     while seeded < len(seeds) or head < tail:
@@ -120,11 +124,9 @@ def _reverse_and_finish(budget: Budget, pool: Threads, log: EdgeLog, verdicts: A
         )
     spans = arrays.chunks(budget, len(wide))
     pool.map(kernels.forget_counters, [(wide[start:stop],) for start, stop in spans])
-    farthest = int(wide[queue[tail - 1]]) if tail else 0
+    farthest = int(wide[queue[tail - 1]]) >> 2 if tail else 0
     del ends, parents, queue
-    return _converted(
-        budget, pool, wide, np.promote_types(verdicts.dtype, np.min_scalar_type(farthest))
-    )
+    return _converted(budget, pool, wide, wide_enough(verdicts, farthest))
 
 
 def _reverse(
@@ -156,10 +158,10 @@ def _reverse(
     return places[-1], parents
 
 
-def _seeds(budget: Budget, verdicts: Array, ends: Array) -> Array:
+def _seeds(verdicts: Array, ends: Array) -> Array:
     """Return the nodes that are decided and still have parents to tell, nearest first."""
     pieces = []
-    for start, stop in arrays.chunks(budget, len(verdicts)):
+    for start, stop in arrays.chunks(current_budget(), len(verdicts)):
         nodes = np.flatnonzero((verdicts[start:stop] & 3).astype(bool)) + start
         pieces.append(nodes[ends[nodes] > ends[nodes - 1] * (nodes > 0)].astype(np.uint32))
     seeds = np.concatenate(pieces)
